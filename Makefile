@@ -1,0 +1,26 @@
+.PHONY: install demo test lint lock
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+install: .venv/installed
+
+.venv/installed: requirements.lock pyproject.toml
+	scripts/install.sh
+	touch $@
+
+demo: install
+	.venv/bin/dvc repro
+	@echo 'Open results/report.html, or run: .venv/bin/rbass ui'
+
+test: install
+	.venv/bin/pytest
+
+lint: install
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy src
+	.venv/bin/lint-imports
+	.venv/bin/rbass render --check
+
+lock:
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.12 --extra dev \
+		--no-header --no-annotate pyproject.toml --output-file requirements.lock

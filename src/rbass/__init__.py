@@ -1,0 +1,1 @@
+"""Speech summarizers that skip the blocks that do not matter."""

@@ -1,0 +1,124 @@
+"""Reads users' JSON Lines manifests. docs/corpora.md describes the format."""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from rbass.errors import InputError, describe
+from rbass.files import read_lines
+from rbass.records import Recording, Split
+
+_SPLIT_NAMES: dict[str, Split] = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def manifest_files(corpus: Path) -> list[Path]:
+    if not corpus.exists():
+        raise InputError(f"{corpus}: no such file or folder")
+    if not corpus.is_dir():
+        return [corpus]
+    files = sorted(
+        path
+        for path in corpus.iterdir()
+        if path.name.lower().endswith((".jsonl", ".jsonl.gz")) and not path.name.startswith(".")
+    )
+    if not files:
+        raise InputError(f"{corpus}: the folder holds no .jsonl or .jsonl.gz manifest")
+    return files
+
+
+def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
+    """Every recording of a manifest or a folder of them, with absolute media paths."""
+    seen: set[str] = set()
+    for path in manifest_files(corpus):
+        for number, line in enumerate(read_lines(path), 1):
+            if not line.strip():
+                continue
+            try:
+                recording = _parse(line, path, number)
+                _check(recording, needs_media)
+                if recording.id in seen:
+                    raise ValueError(f"the id {recording.id!r} is used twice")
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    f"{path}:{number}: not a JSON object on one line ({error.msg})"
+                ) from None
+            except ValidationError as error:
+                raise InputError(f"{path}:{number}: {describe(error)}") from None
+            except (ValueError, RecursionError) as error:
+                raise InputError(f"{path}:{number}: {error}") from None
+            seen.add(recording.id)
+            yield recording
+
+
+def media_path(recording: Recording) -> Path:
+    return Path(recording.features or recording.audio or "")
+
+
+def _parse(line: str, path: Path, number: int) -> Recording:
+    fields = json.loads(line, object_pairs_hook=_fold_keys)
+    if not isinstance(fields, dict):
+        raise ValueError("not a JSON object")
+    identifier = fields.get("id", fields.get("audio", fields.get("features")))
+    identifier = f"{path.name}:{number}" if identifier is None else identifier
+    segments = _list_under(fields, "transcript", "sentences", "text")
+    recording = Recording.model_validate(
+        {
+            **fields,
+            "id": identifier,
+            "split": _split(fields.get("split"), path, str(identifier)),
+            "transcript": [{"text": part} if isinstance(part, str) else part for part in segments],
+            "summaries": _list_under(fields, "summaries", "summary"),
+        }
+    )
+    recording.summaries = [" ".join(text.split()) for text in recording.summaries if text.strip()]
+    for name in ("audio", "features"):
+        if relative := getattr(recording, name):
+            setattr(recording, name, os.path.abspath(path.parent / relative))
+    return recording
+
+
+def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key.strip().lower(): value for key, value in pairs if value is not None}
+
+
+def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:
+    """The value of the first of `names` that is given."""
+    value = next((fields[name] for name in names if fields.get(name)), [])
+    return value if isinstance(value, list) else [value]
+
+
+def _split(given: object, path: Path, identifier: str) -> Split:
+    if given:
+        if (name := str(given).strip().lower()) not in _SPLIT_NAMES:
+            raise ValueError(f"split: {given!r} is not train, val or test")
+        return _SPLIT_NAMES[name]
+    parts = re.findall("[a-z]+", path.name.lower())
+    named = {_SPLIT_NAMES[part] for part in parts if part in _SPLIT_NAMES}
+    if len(named) > 1:
+        raise ValueError("the file's name fits several splits; give each record a `split`")
+    if named:
+        return named.pop()
+    # By id, so that a recording stays in its split when the corpus grows.
+    tenth = zlib.crc32(identifier.encode()) % 10
+    return "test" if tenth == 0 else "val" if tenth == 1 else "train"
+
+
+def _check(recording: Recording, needs_media: bool) -> None:
+    if not recording.text:
+        raise ValueError("no transcript")
+    if not needs_media:
+        return
+    if not (recording.audio or recording.features):
+        raise ValueError("no `audio` or `features`; for transcripts, use the how2-text recipe")
+    if not media_path(recording).is_file():
+        raise ValueError(f"{media_path(recording)}: no such file")

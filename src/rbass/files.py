@@ -1,0 +1,58 @@
+"""Text, JSON and JSON Lines files."""
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from rbass.errors import InputError
+
+# A day of speech with a time on every word is about 15 million characters.
+MAX_LINE_CHARACTERS = 50_000_000
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a user's UTF-8 file, gzipped or not, without their endings."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
+            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise InputError(f"{path}: a line is over {MAX_LINE_CHARACTERS:,} characters")
+                if "\0" in line:
+                    raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
+                yield line.removesuffix("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_json(path: Path, value: Any) -> None:
+    path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_jsonl(path: Path) -> Iterator[Any]:
+    with path.open("rb") as file:
+        yield from map(json.loads, file)
+
+
+def write_jsonl(path: Path, values: Iterable[Any]) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
+
+
+def digest(paths: Iterable[Path]) -> str:
+    """One hash of the files' contents, in order."""
+    combined = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            combined.update(hashlib.file_digest(file, "sha256").digest())
+    return combined.hexdigest()

@@ -1,0 +1,37 @@
+"""What a running stage is handed, and how it shows progress."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+MetricLogger = Callable[[Mapping[str, float], int], None]
+_LOG_INTERVAL_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Job:
+    out: Path
+    """An empty folder, which becomes the stage's output if the stage succeeds."""
+    scratch: Path
+    """Outlives a kill, and is given only to a rerun with the same settings and inputs."""
+    log: MetricLogger
+    """Takes metrics and their step."""
+
+
+def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:
+    """A bar on a terminal; elsewhere a line now and then, so that logs stay readable."""
+    bar = tqdm(items, desc=title, total=total, disable=None, leave=False)
+    shown = started = time.monotonic()
+    for count, item in enumerate(bar):
+        if bar.disable and time.monotonic() - shown > _LOG_INTERVAL_SECONDS:
+            shown = time.monotonic()
+            say(tqdm.format_meter(count, bar.total, shown - started, ncols=0, prefix=title))
+        yield item
+
+
+def say(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)

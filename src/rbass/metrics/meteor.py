@@ -1,0 +1,42 @@
+"""NLTK's METEOR, which is not the Java METEOR 1.5 of the paper."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from types import SimpleNamespace
+
+import nltk
+from nltk.corpus.reader import WordNetCorpusReader
+from nltk.stem.porter import PorterStemmer
+from nltk.translate.meteor_score import meteor_score
+
+from rbass.errors import Unavailable
+from rbass.text import words
+
+
+class _EnglishWordNet(WordNetCorpusReader):
+    def map_wn(self, version: str = "wordnet") -> None:
+        """The mapping serves other languages only, and takes seconds to build."""
+
+
+def meteor(texts: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, list[float]]:
+    wordnet = SimpleNamespace(synsets=cache(_wordnet().synsets))
+    stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))
+    scores = [
+        100 * meteor_score(map(words, refs), words(text), stemmer=stemmer, wordnet=wordnet)
+        for text, refs in zip(texts, references, strict=True)
+    ]
+    return {"meteor": scores}
+
+
+def _wordnet() -> WordNetCorpusReader:
+    try:
+        # This finds an unpacked corpora/wordnet, or the zip file that NLTK's downloader leaves.
+        root = nltk.data.find("corpora/wordnet/")
+    except LookupError:
+        raise Unavailable(
+            f"no WordNet; run `python -m nltk.downloader -d {sys.prefix}/nltk_data wordnet`"
+        ) from None
+    with warnings.catch_warnings(action="ignore"):
+        return _EnglishWordNet(root, None)

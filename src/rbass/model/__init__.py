@@ -1,0 +1,1 @@
+"""Backbones, memory, the gate, the block loop and search."""

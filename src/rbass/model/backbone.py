@@ -1,0 +1,77 @@
+"""The one interface behind which the conformer and the pretrained text models stand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor, nn
+
+from rbass.model.cached_decoder import DecoderParts
+from rbass.model.padding import pad
+from rbass.records import Block
+
+_IGNORED = -100
+# The CPU's bf16 kernels are compiled for each shape, so few distinct shapes are faster.
+_MEMORY_MULTIPLE = 32
+# Positions that the encoder takes at once, which bounds its activations.
+ENCODER_BATCH_POSITIONS = 4096
+
+
+class Backbone(nn.Module, ABC):
+    kind: ClassVar[str]
+    width: int
+    start_token: int
+    end_token: int
+
+    @abstractmethod
+    def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
+        """Each block's states, (positions, width), independent of the other blocks."""
+
+    @abstractmethod
+    def logits(self, memory: Tensor, memory_mask: Tensor, tokens: Tensor) -> Tensor:
+        """Teacher-forced scores of the token that follows each of `tokens`."""
+
+    @abstractmethod
+    def decoder_parts(self) -> DecoderParts: ...
+
+    @abstractmethod
+    def encoder_module(self) -> nn.Module: ...
+
+    @abstractmethod
+    def tokenize(self, text: str) -> list[int]:
+        """Without start and end tokens."""
+
+    @abstractmethod
+    def detokenize(self, tokens: Sequence[int]) -> str: ...
+
+    @abstractmethod
+    def save_setup(self, folder: Path) -> dict[str, Any]:
+        """Writes the tokenizer, and returns what else `from_setup` needs."""
+
+    @classmethod
+    @abstractmethod
+    def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
+        """The same architecture, with weights yet to be loaded."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    def text_loss(
+        self, memories: Sequence[Tensor], texts: Sequence[str], smoothing: float
+    ) -> Tensor:
+        """Mean cross-entropy per token of each text, given its memory."""
+        targets = [
+            torch.tensor([self.start_token, *self.tokenize(text), self.end_token]) for text in texts
+        ]
+        inputs, _ = pad([target[:-1] for target in targets], self.end_token)
+        expected, _ = pad([target[1:] for target in targets], _IGNORED)
+        logits = self.logits(*pad(memories, multiple=_MEMORY_MULTIPLE), inputs.to(self.device))
+        return nn.functional.cross_entropy(
+            logits.flatten(0, 1),
+            expected.flatten().to(self.device),
+            ignore_index=_IGNORED,
+            label_smoothing=smoothing,
+        )

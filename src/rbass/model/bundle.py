@@ -1,0 +1,104 @@
+"""A trained model as a self-contained folder of safetensors and JSON."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+from rbass.errors import InputError
+from rbass.files import read_json, write_json
+from rbass.model.backbone import Backbone
+from rbass.model.gate import Gate
+from rbass.model.runtime import Runtime
+from rbass.params import DEFAULT_MEMORY_SIZE, BlockParams
+
+FORMAT = 1
+WEIGHTS = "model.safetensors"
+_DESCRIPTION = "bundle.json"
+_GATE_WEIGHTS = "gate.safetensors"
+
+
+@dataclass
+class Bundle:
+    backbone: Backbone
+    blocks: BlockParams
+    memory_size: int = DEFAULT_MEMORY_SIZE
+    gate: Gate | None = None
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        save_weights(self.backbone, folder / WEIGHTS)
+        if self.gate:
+            save_weights(self.gate, folder / _GATE_WEIGHTS)
+        description = {
+            "format": FORMAT,
+            "backbone": self.backbone.kind,
+            "setup": self.backbone.save_setup(folder),
+            "blocks": self.blocks.model_dump(),
+            "memory_size": self.memory_size,
+            "gate": self.gate.setup if self.gate else None,
+        }
+        write_json(folder / _DESCRIPTION, description)
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> Self:
+        description = _describe(folder)
+        backbone = _backbone_type(description["backbone"]).from_setup(folder, description["setup"])
+        load_weights(backbone, folder / WEIGHTS)
+        return cls(
+            backbone.to(runtime.device).eval(),
+            BlockParams(**description["blocks"]),
+            description["memory_size"],
+            load_gate(folder, runtime) if description["gate"] else None,
+        )
+
+
+def load_gate(folder: Path, runtime: Runtime) -> Gate:
+    gate = Gate(**_describe(folder)["gate"])
+    load_weights(gate, folder / _GATE_WEIGHTS)
+    return gate.to(runtime.device).eval()
+
+
+def save_weights(module: nn.Module, path: Path) -> None:
+    save_file({name: tensor.contiguous() for name, tensor in weights_of(module).items()}, path)
+    # safetensors writes files that only their owner can read.
+    path.chmod(path.parent.stat().st_mode & 0o666)
+
+
+def load_weights(module: nn.Module, path: Path) -> None:
+    set_weights(module, load_file(path))
+
+
+def weights_of(module: nn.Module) -> dict[str, Tensor]:
+    """The module's state, with each tied tensor under its first name only."""
+    first_names: dict[int, tuple[str, Tensor]] = {}
+    for name, tensor in module.state_dict(keep_vars=True).items():
+        first_names.setdefault(id(tensor), (name, tensor.detach()))
+    return dict(first_names.values())
+
+
+def set_weights(module: nn.Module, weights: dict[str, Tensor]) -> None:
+    for name, tensor in weights_of(module).items():
+        tensor.copy_(weights[name])
+
+
+def _describe(folder: Path) -> dict[str, Any]:
+    if not (folder / _DESCRIPTION).is_file():
+        raise InputError(f"{folder}: not a model bundle, as it has no {_DESCRIPTION}")
+    description = read_json(folder / _DESCRIPTION)
+    if description["format"] > FORMAT:
+        raise InputError(f"{folder}: written by a newer rbass; upgrade to open it")
+    return description
+
+
+def _backbone_type(kind: str) -> type[Backbone]:
+    # Each takes seconds to import.
+    if kind == "conformer":
+        from rbass.model.conformer import Conformer
+
+        return Conformer
+    from rbass.model.pretrained import Pretrained
+
+    return Pretrained

@@ -1,0 +1,164 @@
+"""ESPnet's conformer encoder and transformer decoder, on audio features."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from espnet2.asr.decoder.transformer_decoder import TransformerDecoder
+from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
+from espnet2.asr.specaug.specaug import SpecAug
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from torch import Tensor, nn
+
+from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
+from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
+from rbass.model.padding import map_by_size, pad, round_up
+from rbass.params import ConformerParams
+from rbass.records import Block
+
+# Token 0 is CTC's blank. As in ESPnet, one token both starts and ends a text.
+_SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
+_FEWEST_FRAMES = 7
+_FRAME_MULTIPLE = 100
+_SUBSAMPLING = 4
+
+
+def train_tokenizer(texts: Iterable[str], size: int) -> Tokenizer:
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.decoder = decoders.Metaspace()
+    trainer = trainers.BpeTrainer(
+        vocab_size=size, special_tokens=_SPECIAL_TOKENS, show_progress=False
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    return tokenizer
+
+
+class Conformer(Backbone):
+    kind = "conformer"
+    start_token = end_token = _SPECIAL_TOKENS.index("<sos/eos>")
+
+    def __init__(
+        self, size: ConformerParams, tokenizer: Tokenizer, statistics: dict[str, list[float]]
+    ) -> None:
+        super().__init__()
+        self.size, self.tokenizer, self.statistics = size, tokenizer, statistics
+        tokenizer.encode_special_tokens = True  # "<blank>" in a transcript is just text
+        self.width = size.width
+        self.mean = nn.Buffer(torch.tensor(statistics["mean"]), persistent=False)
+        self.std = nn.Buffer(torch.tensor(statistics["std"]), persistent=False)
+        self.augment = SpecAug(
+            apply_time_warp=False,
+            freq_mask_width_range=(0, max(2, len(self.mean) // 4)),
+            time_mask_width_ratio_range=(0.0, 0.05),
+        )
+        self.encoder = ConformerEncoder(
+            input_size=len(self.mean),
+            output_size=size.width,
+            attention_heads=size.encoder_heads,
+            linear_units=size.feed_forward,
+            num_blocks=size.encoder_layers,
+            dropout_rate=size.dropout,
+            positional_dropout_rate=size.dropout,
+            macaron_style=True,
+            rel_pos_type="latest",
+            cnn_module_kernel=size.kernel,
+            use_sdpa=True,
+        )
+        self.decoder = TransformerDecoder(
+            vocab_size=tokenizer.get_vocab_size(),
+            encoder_output_size=size.width,
+            attention_heads=size.decoder_heads,
+            linear_units=size.feed_forward,
+            num_blocks=size.decoder_layers,
+            dropout_rate=size.dropout,
+            positional_dropout_rate=size.dropout,
+            use_flash_attn=False,
+            use_sdpa=True,
+        )
+        for layer in self.decoder.decoders:
+            layer.src_attn.use_sdpa = True
+        # ESPnet multiplies embeddings by √width; at unit variance they would drown the positions.
+        nn.init.normal_(self.decoder.embed[0].weight, std=size.width**-0.5)
+        self.encoder.embed.conv.to(memory_format=torch.channels_last)
+
+    def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
+        if self.encoder.training:
+            return self._encode_batch(blocks, multiple=1)
+        return map_by_size(
+            self._encode_batch,
+            blocks,
+            size=lambda block: round_up(len(_frames(block)), _FRAME_MULTIPLE),
+            batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
+        )
+
+    def _encode_batch(
+        self, blocks: Sequence[Block], multiple: int = _FRAME_MULTIPLE
+    ) -> list[Tensor]:
+        inputs = []
+        for block in blocks:
+            frames = (_frames(block).to(self.device) - self.mean) / self.std
+            missing = max(0, _FEWEST_FRAMES - len(frames))
+            inputs.append(nn.functional.pad(frames, (0, 0, 0, missing)) if missing else frames)
+        padded, mask = pad(inputs, multiple=multiple)
+        if self.encoder.training and self.size.spec_augment:
+            padded, _ = self.augment(padded, mask.sum(dim=1))
+        states, lengths, _ = self.encoder(padded, mask.sum(dim=1), masks=~mask)
+        return [row[:length] for row, length in zip(states, lengths.tolist(), strict=True)]
+
+    def logits(self, memory: Tensor, memory_mask: Tensor, tokens: Tensor) -> Tensor:
+        lengths = torch.full((len(tokens),), tokens.shape[1])
+        return self.decoder(memory, memory_mask.sum(dim=1), tokens, lengths)[0]
+
+    def decoder_parts(self) -> DecoderParts:
+        embedding, positions = self.decoder.embed
+        table = positions.pe[0].to(self.device, torch.float32)
+        return DecoderParts(
+            embed=lambda tokens, step: embedding(tokens) * positions.xscale + table[step],
+            layers=[
+                Layer(
+                    _attention(layer.self_attn, layer.norm1),
+                    _attention(layer.src_attn, layer.norm2),
+                    FeedForward(
+                        layer.feed_forward.w_1,
+                        layer.feed_forward.activation,
+                        layer.feed_forward.w_2,
+                        layer.norm3,
+                    ),
+                )
+                for layer in self.decoder.decoders
+            ],
+            norm_first=True,
+            finish=self.decoder.after_norm,
+            output_weight=self.decoder.output_layer.weight,
+            output_bias=self.decoder.output_layer.bias,
+        )
+
+    def encoder_module(self) -> nn.Module:
+        return self.encoder
+
+    def tokenize(self, text: str) -> list[int]:
+        return self.tokenizer.encode(text).ids
+
+    def detokenize(self, tokens: Sequence[int]) -> str:
+        return self.tokenizer.decode(list(tokens)).strip()
+
+    def save_setup(self, folder: Path) -> dict[str, Any]:
+        self.tokenizer.save(str(folder / "tokenizer.json"))
+        return {"size": self.size.model_dump(), "statistics": self.statistics}
+
+    @classmethod
+    def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        return cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
+
+
+def _frames(block: Block) -> Tensor:
+    assert block.frames is not None, "the conformer needs features"
+    return torch.from_numpy(block.frames.copy())
+
+
+def _attention(module: Any, norm: nn.Module) -> Attention:
+    projections = module.linear_q, module.linear_k, module.linear_v, module.linear_out
+    return Attention(*projections, norm, heads=module.h, scale=module.d_k**-0.5)

@@ -1,0 +1,50 @@
+"""A frozen encoder's outputs, computed once for each block."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from rbass.model.backbone import Backbone
+from rbass.model.runtime import Runtime
+from rbass.model.spool import Spool, Ticket
+from rbass.records import Block
+
+
+class Encodings:
+    def __init__(self, backbone: Backbone, runtime: Runtime, scratch: Path) -> None:
+        self._backbone, self._runtime = backbone, runtime
+        self._spool = Spool(scratch, runtime.dtype)
+        self._entries: dict[tuple[str, int], tuple[Ticket, float]] = {}
+
+    def __call__(self, blocks: Sequence[Block]) -> list[Tensor]:
+        self.prepare(blocks)
+        states = {
+            key: self._spool.get(self._entries[key][0]).to(self._runtime.device)
+            for key in set(map(_key, blocks))
+        }
+        return [states[_key(block)] for block in blocks]
+
+    @torch.no_grad()
+    def prepare(self, blocks: Iterable[Block]) -> None:
+        """Encodes the blocks that are new, together."""
+        new = {_key(block): block for block in blocks if _key(block) not in self._entries}
+        if not new:
+            return
+        started = time.perf_counter()
+        with self._runtime.autocast():
+            encoded = self._backbone.encode(list(new.values()))
+        self._runtime.synchronize()
+        seconds = (time.perf_counter() - started) / len(new)
+        for key, states in zip(new, encoded, strict=True):
+            self._entries[key] = self._spool.put(states), seconds
+
+    def seconds(self, blocks: Iterable[Block]) -> float:
+        """What encoding these blocks took, as their shares of the batches that they were in."""
+        return sum(self._entries[_key(block)][1] for block in blocks)
+
+
+def _key(block: Block) -> tuple[str, int]:
+    return block.recording, block.index

@@ -1,0 +1,47 @@
+"""What a model remembers of the blocks that it kept."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Memory:
+    """The kept blocks' states joined along time, and pooled rather than forgotten past `size`."""
+
+    size: int
+    parts: tuple[Tensor, ...] = ()
+    weights: tuple[Tensor, ...] = ()
+    """How many of the encoder's positions each row stands for."""
+
+    @property
+    def states(self) -> Tensor:
+        return torch.cat(self.parts)
+
+    def add(self, block: Tensor) -> Self:
+        """The next memory. Gradients reach `block`, and none of the blocks before it."""
+        parts = [part.detach() for part in self.parts]
+        weights = list(self.weights)
+        block_weights = torch.ones(len(block), device=block.device)
+        if sum(map(len, parts)) + len(block) > self.size:
+            if len(block) > self.size // 2:
+                block, block_weights = _pool(block, block_weights, self.size // 2)
+            if sum(map(len, parts)) + len(block) > self.size:
+                # To three quarters, so that pooling, which blurs, is not repeated at every block.
+                rows = (self.size - len(block)) * 3 // 4
+                past, past_weights = _pool(torch.cat(parts), torch.cat(weights), rows)
+                parts, weights = [past], [past_weights]
+        return type(self)(self.size, (*parts, block), (*weights, block_weights))
+
+
+def _pool(states: Tensor, weights: Tensor, rows: int) -> tuple[Tensor, Tensor]:
+    """Means over equal stretches of the original time, so the opening keeps its share of rows."""
+    middles = weights.cumsum(0) - weights / 2
+    stretches = (middles * (rows / weights.sum())).long().clamp(max=rows - 1)
+    _, targets = stretches.unique_consecutive(return_inverse=True)
+    totals = weights.new_zeros(int(targets[-1]) + 1).index_add(0, targets, weights)
+    sums = weights.new_zeros(len(totals), states.shape[1])
+    sums = sums.index_add(0, targets, states * weights[:, None])
+    return (sums / totals[:, None]).to(states.dtype), totals

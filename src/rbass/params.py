@@ -1,0 +1,216 @@
+"""Typed settings: the contents of params.yaml. docs/parameters.md explains each."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from ruamel.yaml import YAML, YAMLError
+
+from rbass.errors import InputError, describe
+from rbass.files import read_lines
+
+Share = Annotated[float, Field(ge=0, le=1)]
+OpenShare = Annotated[float, Field(gt=0, lt=1)]
+Precision = Literal["auto", "bf16", "fp32"]
+LABEL_KINDS = ("lexical", "semantic")
+DEFAULT_GATE_THRESHOLD = 0.5
+DEFAULT_MEMORY_SIZE = 4096
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+class CorpusParams(Section):
+    path: Annotated[str, Field(min_length=1)] | None = None
+    train: PositiveInt | None = None
+    val: PositiveInt | None = None
+    test: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _demo_has_sizes(self) -> Self:
+        if self.path is None and None in (self.train, self.val, self.test):
+            raise ValueError("give a path, or train, val and test sizes for the demo corpus")
+        return self
+
+
+class BlockParams(Section):
+    seconds: Annotated[float, Field(ge=1, le=120)] = 10.0
+    words: PositiveInt = 28
+
+
+class FeatureParams(Section):
+    mel_bins: Annotated[int, Field(ge=8, le=126)] = 40
+
+
+class ConformerParams(Section):
+    width: PositiveInt = 512
+    encoder_layers: PositiveInt = 12
+    encoder_heads: PositiveInt = 8
+    decoder_layers: PositiveInt = 6
+    decoder_heads: PositiveInt = 4
+    feed_forward: PositiveInt = 2048
+    kernel: PositiveInt = 31
+    dropout: Share = 0.2
+    spec_augment: bool = True
+    vocabulary: PositiveInt = 1000
+
+    @model_validator(mode="after")
+    def _shapes_fit(self) -> Self:
+        if self.width % 2 or self.width % self.encoder_heads or self.width % self.decoder_heads:
+            raise ValueError("width must be even, and divisible by both numbers of heads")
+        if self.kernel % 2 == 0:
+            raise ValueError("kernel must be odd")
+        return self
+
+
+class PretrainedParams(Section):
+    name: str = "facebook/bart-base"
+    dropout: Share = 0.1
+
+
+class TrainingParams(Section):
+    steps: PositiveInt = 1000
+    batch_size: PositiveInt = 16
+    learning_rate: PositiveFloat = 1e-3
+    warmup_share: Share = 0.1
+    weight_decay: NonNegativeFloat = 0.01
+    validate_every: PositiveInt = 200
+
+
+class SequenceTrainingParams(TrainingParams):
+    label_smoothing: Share = 0.1
+    validation_size: PositiveInt = 200
+
+
+class AsrParams(SequenceTrainingParams):
+    ctc_weight: Share = 0.3
+    max_seconds: PositiveFloat = 30.0
+
+
+class SummaryTrainingParams(SequenceTrainingParams):
+    schedule: Literal["sampled", "every_block"] = "sampled"
+    last_block_share: Share = 0.5
+
+
+class BassParams(SummaryTrainingParams):
+    freeze_encoder: bool = False
+    memory_size: Annotated[int, Field(ge=16)] = DEFAULT_MEMORY_SIZE
+
+
+class LexicalParams(Section):
+    threshold: float = 0.0
+    drop_share: OpenShare | None = None
+
+
+class SemanticParams(LexicalParams):
+    threshold: float = 0.4
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+class LabelParams(Section):
+    train_recordings: PositiveInt | None = None
+    lexical: LexicalParams = LexicalParams()
+    semantic: SemanticParams = SemanticParams()
+
+
+class GateParams(TrainingParams):
+    width: PositiveInt = 128
+    heads: PositiveInt = 4
+    dropout: Share = 0.0
+    exploration: Share = 0.1
+    draft_tokens: PositiveInt = 60
+    validation_size: PositiveInt = 200
+
+    @model_validator(mode="after")
+    def _heads_fit(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError("width must be divisible by heads")
+        return self
+
+
+class SearchParams(Section):
+    beam: PositiveInt = 4
+    length_bonus: float = 0.1
+    max_tokens: Annotated[int, Field(ge=1, le=1000)] = 200
+    no_repeat_ngram: NonNegativeInt = 0
+
+
+class DecodeParams(Section):
+    split: Literal["val", "test"] = "test"
+    batch_size: PositiveInt = 64
+    thresholds: list[OpenShare] = [0.3, 0.5, 0.7]
+
+    @field_validator("thresholds")
+    @classmethod
+    def _with_default(cls, thresholds: list[float]) -> list[float]:
+        return sorted({*thresholds, DEFAULT_GATE_THRESHOLD})
+
+
+class EvaluateParams(Section):
+    stem: bool = False
+    bert_model: str | None = "roberta-large"
+    bert_layer: PositiveInt | None = None
+    resamples: Annotated[int, Field(ge=100, le=100_000)] = 2000
+
+
+class TrackingParams(Section):
+    experiment: Annotated[str, Field(pattern=r"^\w[\w. -]*$")] = "rbass"
+
+
+class Params(Section):
+    seed: Annotated[int, Field(ge=0, lt=2**32)]
+    precision: Precision
+    corpus: CorpusParams
+    blocks: BlockParams
+    features: FeatureParams | None = None
+    conformer: ConformerParams | None = None
+    asr: AsrParams | None = None
+    pretrained: PretrainedParams | None = None
+    bass: BassParams
+    labels: LabelParams
+    adapt: SummaryTrainingParams | None = None
+    gate: GateParams
+    search: SearchParams
+    decode: DecodeParams
+    evaluate: EvaluateParams
+    tracking: TrackingParams = TrackingParams()
+
+    @model_validator(mode="after")
+    def _one_backbone(self) -> Self:
+        audio = [section is not None for section in (self.features, self.conformer, self.asr)]
+        if not (all(audio) if self.pretrained is None else not any(audio)):
+            raise ValueError(
+                "give either `features`, `conformer` and `asr` (audio), "
+                "or `pretrained` (transcripts)"
+            )
+        return self
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        # YAML 1.2, as DVC reads it: PyYAML would take 1e-4 for a string.
+        return YAML(typ="safe", pure=True).load("\n".join(read_lines(path)))
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"{path}:{mark.line + 1}" if mark else path
+        cause = " ".join(str(getattr(error, "problem", error)).split())
+        raise InputError(f"{place}: {cause}") from None
+
+
+def load_params(path: Path) -> Params:
+    try:
+        return Params.model_validate(read_yaml(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error, 'unknown parameter')}") from None

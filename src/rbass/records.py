@@ -1,0 +1,121 @@
+"""What the stages pass to each other."""
+
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, model_validator
+
+Split = Literal["train", "val", "test"]
+SPLITS: tuple[Split, ...] = ("train", "val", "test")
+FRAMES_PER_SECOND = 100
+Frames = NDArray[np.floating]
+
+
+class Segment(BaseModel):
+    """A word or a sentence, with its times in seconds where they are known."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    text: str
+    start: NonNegativeFloat | None = None
+    end: NonNegativeFloat | None = None
+
+    @model_validator(mode="after")
+    def _times_make_sense(self) -> Self:
+        if (self.start is None) != (self.end is None):
+            raise ValueError("give both start and end, or neither")
+        if self.span[1] < self.span[0]:
+            raise ValueError("end is before start")
+        return self
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.start or 0.0, self.end or 0.0
+
+
+class Recording(BaseModel):
+    """One line of a manifest."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str
+    split: Split
+    audio: str | None = None
+    features: str | None = None
+    transcript: list[Segment] = []
+    summaries: list[str] = []
+
+    @model_validator(mode="after")
+    def _timed_throughout(self) -> Self:
+        if len({segment.start is None for segment in self.transcript}) > 1:
+            raise ValueError("transcript: give times for every segment, or for none")
+        self.transcript.sort(key=lambda segment: segment.span[0])
+        return self
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.transcript) and self.transcript[0].start is not None
+
+    @property
+    def text(self) -> str:
+        return " ".join(" ".join(segment.text for segment in self.transcript).split())
+
+
+@dataclass(frozen=True)
+class Block:
+    """All that a model is given. It holds no summary, so none can leak into a decision."""
+
+    recording: str
+    index: int
+    text: str
+    frames: Frames | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Example:
+    """A recording cut into blocks, with its reference summaries."""
+
+    id: str
+    blocks: list[Block]
+    summaries: list[str]
+
+
+class Labels(BaseModel):
+    """How much each block of a recording resembles its summary."""
+
+    id: str
+    scores: list[float]
+    relevant: list[bool]
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        """What an oracle keeps: like the paper's gate, always the first block."""
+        return tuple(index for index, keep in enumerate(self.relevant) if keep or index == 0)
+
+
+class Summary(BaseModel):
+    """One system's output for one recording."""
+
+    id: str
+    text: str
+    blocks: int
+    kept: tuple[int, ...]
+    seconds: float
+
+
+class Row(BaseModel):
+    """One system at one setting, with its output for every recording."""
+
+    system: str
+    threshold: float | None = None
+    matched_to: str | None = None
+    k: float | None = None
+    summaries: list[Summary] = []
+
+    @property
+    def name(self) -> str:
+        if self.matched_to:
+            return f"{self.system} as {self.matched_to}"
+        return self.system if self.threshold is None else f"{self.system} {self.threshold:g}"

@@ -1,0 +1,40 @@
+"""Fine-tunes the recogniser, or a pretrained text model, to summarize block by block."""
+
+from pathlib import Path
+
+from rbass.data.stored import Examples
+from rbass.files import read_json
+from rbass.job import Job
+from rbass.model.backbone import Backbone
+from rbass.model.bundle import Bundle
+from rbass.model.runtime import Runtime
+from rbass.params import BassParams, BlockParams, Precision, PretrainedParams
+from rbass.training.summarization import Summarization
+from rbass.training.trainer import train
+
+
+def run(
+    job: Job,
+    blocks: Path,
+    bass: BassParams,
+    seed: int,
+    precision: Precision,
+    features: Path | None = None,
+    asr: Path | None = None,
+    pretrained: PretrainedParams | None = None,
+) -> None:
+    runtime = Runtime.choose(precision)
+    backbone: Backbone
+    if pretrained:
+        from rbass.model.pretrained import Pretrained
+
+        backbone = Pretrained.download(pretrained)
+    else:
+        assert asr is not None
+        backbone = Bundle.load(asr / "bundle", runtime).backbone
+    cache = job.scratch if bass.freeze_encoder else None
+    objective = Summarization(backbone, bass.memory_size, bass, runtime, cache)
+    validation = list(Examples(blocks, "val", features).sample(bass.validation_size))
+    train(job, objective, Examples(blocks, "train", features), validation, bass, seed)
+    cutting = BlockParams(**read_json(blocks / "cutting.json"))
+    Bundle(backbone, cutting, bass.memory_size).save(job.out / "bundle")

@@ -1,0 +1,42 @@
+"""Cuts every recording that has a summary into blocks."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from rbass.data.cutting import cut_blocks
+from rbass.data.stored import Features, read_recordings, split_file
+from rbass.errors import InputError
+from rbass.files import write_json, write_jsonl
+from rbass.job import Job, say
+from rbass.params import BlockParams
+from rbass.records import SPLITS, Split
+
+# Over 11 days in 10-second blocks: such times are not in seconds.
+_LATEST_SECOND = 1_000_000
+
+
+def run(job: Job, corpus: Path, blocks: BlockParams, features: Path | None = None) -> None:
+    write_json(job.out / "cutting.json", blocks.model_dump())
+    for split in SPLITS:
+        write_jsonl(split_file(job.out, split), _lines(corpus, split, blocks, features))
+
+
+def _lines(
+    corpus: Path, split: Split, blocks: BlockParams, features: Path | None
+) -> Iterator[dict[str, Any]]:
+    frames = Features(features, split) if features else None
+    used = unused = 0
+    for recording in read_recordings(corpus, split):
+        if not recording.summaries:
+            unused += 1
+            continue
+        if any(segment.span[1] > _LATEST_SECOND for segment in recording.transcript):
+            raise InputError(f"{recording.id}: has a time past {_LATEST_SECOND:,} seconds")
+        used += 1
+        pieces = cut_blocks(recording, len(frames[recording.id]) if frames else None, blocks)
+        yield {"id": recording.id, "pieces": pieces, "summaries": recording.summaries}
+    if not used:
+        raise InputError(f"corpus.path: no {split} recording has a `summary`")
+    if unused:
+        say(f"{split}: {unused} recordings have no summary, and are left out of summarization")

@@ -1,0 +1,60 @@
+"""Turns a user's manifests, or the demo's seed, into one clean manifest per split."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from rbass.data.manifest import media_path, read_corpus
+from rbass.data.stored import split_file, spread
+from rbass.errors import InputError
+from rbass.files import digest, write_json
+from rbass.job import Job, progress
+from rbass.params import CorpusParams
+from rbass.records import SPLITS, Recording
+
+
+def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> None:
+    if corpus.path is None:
+        recordings = _demo(job.out, corpus, seed)
+    else:
+        recordings = _chosen(Path(corpus.path), corpus, needs_media)
+    counts: Counter[str] = Counter()
+    media = []
+    with ExitStack() as stack:
+        files = {
+            split: stack.enter_context(split_file(job.out, split).open("wb")) for split in SPLITS
+        }
+        for recording in recordings:
+            line = recording.model_dump_json(exclude_none=True) + "\n"
+            files[recording.split].write(line.encode())
+            counts[recording.split] += 1
+            if needs_media and corpus.path:
+                media.append(media_path(recording))
+    if media:
+        # The media stays where it is. Its hash makes later stages rerun when it changes.
+        write_json(job.out / "media.json", {"sha256": digest(media)})
+    job.log({f"{split}_recordings": counts[split] for split in SPLITS}, 0)
+
+
+def _demo(folder: Path, corpus: CorpusParams, seed: int) -> Iterator[Recording]:
+    from rbass.data.demo_corpus import generate
+
+    for split in SPLITS:
+        count = getattr(corpus, split)
+        yield from progress(generate(folder, split, count, seed), f"voicing {split}", count)
+
+
+def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterable[Recording]:
+    counts = Counter(recording.split for recording in read_corpus(path, needs_media))
+    if empty := [split for split in SPLITS if not counts[split]]:
+        raise InputError(
+            f"{path}: no recordings for {' or '.join(empty)}; name a split in each record's "
+            "`split` or in its file's name"
+        )
+    chosen = {split: set(spread(counts[split], getattr(corpus, split))) for split in SPLITS}
+    seen: Counter[str] = Counter()
+    for recording in read_corpus(path, needs_media):
+        if seen[recording.split] in chosen[recording.split]:
+            yield recording
+        seen[recording.split] += 1

@@ -1,0 +1,63 @@
+"""Writes the table, the label statistics, the plots and the page."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+from rbass.data.stored import Examples, read_labels, read_rows
+from rbass.files import read_json, write_json
+from rbass.job import Job
+from rbass.params import DEFAULT_GATE_THRESHOLD
+from rbass.records import Split
+from rbass.report.label_statistics import label_statistics
+from rbass.report.page import write_page
+from rbass.report.plots import plot_relevance, plot_tradeoff
+
+
+def run(
+    job: Job,
+    blocks: Path,
+    evaluate: Path,
+    labels_lexical: Path,
+    labels_semantic: Path,
+    split: Split,
+    asr: Path | None = None,
+) -> None:
+    evaluation = read_json(evaluate / "table.json")
+    table = [{key: _rounded(value) for key, value in row.items()} for row in evaluation["rows"]]
+    with (job.out / "systems.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, table[0], lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(table)
+
+    folders = {"lexical": labels_lexical, "semantic": labels_semantic}
+    statistics = label_statistics(
+        {kind: read_labels(folder, split) for kind, folder in folders.items()},
+        {kind: read_json(path / "threshold.json")["threshold"] for kind, path in folders.items()},
+    )
+    write_json(job.out / "labels.json", statistics)
+
+    headline = [
+        row
+        for row in table
+        if not row["matched_to"] and row["threshold"] in (None, DEFAULT_GATE_THRESHOLD)
+    ]
+    metrics = {
+        row["system"]: {name: row[name] for name in ("rouge_l", "dropped_pct")} for row in headline
+    }
+    write_json(job.out / "metrics.json", metrics | (read_json(asr / "wer.json") if asr else {}))
+
+    tradeoff, relevance = job.out / "tradeoff.png", job.out / "relevance.png"
+    plot_tradeoff(table, tradeoff)
+    plot_relevance(statistics, relevance)
+    plots = {"ROUGE-L against blocks dropped": tradeoff, "Relevance by block index": relevance}
+    examples, rows = list(Examples(blocks, split)), read_rows(evaluate)
+    write_page(job.out / "report.html", evaluation, statistics, plots, examples, rows, split)
+
+    print(f"{'system':<20}{'dropped %':>10}{'ROUGE-L':>9}")
+    for row in headline:
+        print(f"{row['name']:<20}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}")
+
+
+def _rounded(value: Any) -> Any:
+    return round(value, 4) if isinstance(value, float) else value

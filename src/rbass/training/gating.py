@@ -1,0 +1,75 @@
+"""The gate's training cases and its relevance loss."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import batched
+from random import Random
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from rbass.model.bundle import Bundle
+from rbass.model.gate import Drafts, Gate
+from rbass.model.loop import Reading, read_through
+from rbass.model.memory import Memory
+from rbass.model.runtime import Runtime
+from rbass.model.search import Search
+from rbass.model.spool import Spool, Ticket
+from rbass.params import GateParams
+from rbass.records import Block, Labels
+from rbass.training.trainer import Objective
+
+_RECORDINGS_AT_ONCE = 256
+
+
+class Case(NamedTuple):
+    draft: Ticket
+    block: Ticket
+    relevant: bool
+
+
+@torch.no_grad()
+def collect_cases(
+    recordings: Iterable[Sequence[Block]],
+    labels: Mapping[str, Labels],
+    bundle: Bundle,
+    params: GateParams,
+    runtime: Runtime,
+    spool: Spool,
+    random: Random,
+) -> list[Case]:
+    """Reads recordings as a gate that errs now and then would, noting what it is shown."""
+    backbone, empty = bundle.backbone, Memory(bundle.memory_size)
+    drafts = Drafts(Search(backbone, runtime, _RECORDINGS_AT_ONCE), params.draft_tokens)
+    cases = []
+
+    def encode(blocks: Sequence[Block]) -> list[Tensor]:
+        with runtime.autocast():
+            return [states.to(runtime.dtype) for states in backbone.encode(blocks)]
+
+    def judge(readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]) -> list[float]:
+        decisions = []
+        for reading, draft, block in zip(readings, drafts(readings), encoded, strict=True):
+            relevant = labels[reading.key[0]].relevant[index]
+            cases.append(Case(spool.put(draft), spool.put(block), relevant))
+            decisions.append(float(relevant != (random.random() < params.exploration)))
+        return decisions
+
+    for group in batched(recordings, _RECORDINGS_AT_ONCE):
+        read_through([Reading(blocks, empty) for blocks in group], encode, judge)
+    return cases
+
+
+class Gating(Objective[Case]):
+    def __init__(self, gate: Gate, spool: Spool, runtime: Runtime) -> None:
+        self.model = gate.to(runtime.device)
+        self._spool, self._runtime = spool, runtime
+
+    def losses(self, batch: Sequence[Case], random: Random) -> Iterator[Tensor]:
+        device = self._runtime.device
+        drafts = [self._spool.get(case.draft).to(device) for case in batch]
+        blocks = [self._spool.get(case.block).to(device) for case in batch]
+        expected = torch.tensor([float(case.relevant) for case in batch], device=device)
+        with self._runtime.autocast():
+            logits = self.model(drafts, blocks)
+        yield nn.functional.binary_cross_entropy_with_logits(logits.float(), expected)

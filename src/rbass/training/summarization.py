@@ -1,0 +1,109 @@
+"""BASS: after any block, the model is trained to give the whole recording's summary."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor
+
+from rbass.model.backbone import Backbone
+from rbass.model.encodings import Encodings
+from rbass.model.loop import Reading, read_through, walk
+from rbass.model.memory import Memory
+from rbass.model.runtime import Runtime
+from rbass.params import SummaryTrainingParams
+from rbass.records import Block, Example, Labels
+from rbass.training.trainer import Objective
+
+
+class Summarization(Objective[Example]):
+    def __init__(
+        self,
+        backbone: Backbone,
+        memory_size: int,
+        params: SummaryTrainingParams,
+        runtime: Runtime,
+        frozen_cache: Path | None = None,
+        labels: Mapping[str, Labels] | None = None,
+    ) -> None:
+        """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
+
+        With `labels`, the blocks that they call irrelevant are dropped.
+        """
+        self.model = self._backbone = backbone.to(runtime.device)
+        self._empty = Memory(memory_size)
+        self._params, self._runtime, self._labels = params, runtime, labels
+        self._encodings = Encodings(backbone, runtime, frozen_cache) if frozen_cache else None
+        if frozen_cache:
+            backbone.encoder_module().requires_grad_(False)
+
+    def set_training(self, training: bool) -> None:
+        self._backbone.train(training)
+        self._backbone.encoder_module().train(training and not self._encodings)
+
+    def losses(self, batch: Sequence[Example], random: Random) -> Iterator[Tensor]:
+        targets = {example.id: random.choice(example.summaries) for example in batch}
+        wanted = [self._wanted(example) for example in batch]
+        if self._params.schedule == "every_block":
+            return self._after_every_block(batch, wanted, targets)
+        # Each recording's loss after one of its blocks. Memory is detached between blocks, so
+        # this gradient is exactly that block's term of the paper's sum.
+        whole = self._params.last_block_share
+        prefixes = [
+            blocks if random.random() < whole else blocks[: random.randint(1, len(blocks))]
+            for blocks in wanted
+        ]
+        return self._after_last_block(batch, prefixes, targets, self._params.label_smoothing)
+
+    def validation_losses(self, batch: Sequence[Example]) -> Iterator[Tensor]:
+        targets = {example.id: example.summaries[0] for example in batch}
+        return self._after_last_block(batch, list(map(self._wanted, batch)), targets, 0.0)
+
+    def _wanted(self, example: Example) -> Sequence[int]:
+        return self._labels[example.id].kept if self._labels else range(len(example.blocks))
+
+    def _after_every_block(
+        self, batch: Sequence[Example], wanted: list[Sequence[int]], targets: dict[str, str]
+    ) -> Iterator[Tensor]:
+        for updated in walk(self._readings(batch, wanted), self._encode):
+            with self._runtime.autocast():
+                loss = self._backbone.text_loss(
+                    [reading.memory.states for reading in updated],
+                    [targets[reading.key[0]] for reading in updated],
+                    self._params.label_smoothing,
+                )
+            yield loss * len(updated) / sum(map(len, wanted))
+
+    def _after_last_block(
+        self,
+        batch: Sequence[Example],
+        wanted: list[Sequence[int]],
+        targets: dict[str, str],
+        smoothing: float,
+    ) -> Iterator[Tensor]:
+        readings = self._readings(batch, [blocks[:-1] for blocks in wanted])
+        # An autocast of its own: weights that it casts without gradients are cached until it ends.
+        with torch.no_grad(), self._runtime.autocast():
+            read_through(readings, self._encode)
+        last = [example.blocks[blocks[-1]] for example, blocks in zip(batch, wanted, strict=True)]
+        memories = [
+            reading.memory.add(states).states
+            for reading, states in zip(readings, self._encode(last), strict=True)
+        ]
+        with self._runtime.autocast():
+            texts = [targets[example.id] for example in batch]
+            loss = self._backbone.text_loss(memories, texts, smoothing)
+        yield loss
+
+    def _readings(self, batch: Sequence[Example], wanted: list[Sequence[int]]) -> list[Reading]:
+        if self._encodings:
+            self._encodings.prepare(block for example in batch for block in example.blocks)
+        return [
+            Reading(example.blocks, self._empty, blocks)
+            for example, blocks in zip(batch, wanted, strict=True)
+        ]
+
+    def _encode(self, blocks: Sequence[Block]) -> list[Tensor]:
+        with self._runtime.autocast():
+            return (self._encodings or self._backbone.encode)(blocks)

@@ -1,0 +1,141 @@
+"""The one training loop: for the recogniser, the summarizer and the gate."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import batched
+from random import Random
+from statistics import fmean
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from rbass.errors import InputError
+from rbass.job import Job, progress, say
+from rbass.params import TrainingParams
+from rbass.training.checkpoint import Checkpoints, Standing
+
+_CHECKPOINT_SECONDS = 300
+_LOSS_POINTS = 100
+_GRADIENT_NORM = 1.0
+
+
+class Objective[Item](ABC):
+    model: nn.Module
+
+    @abstractmethod
+    def losses(self, batch: Sequence[Item], random: Random) -> Iterator[Tensor]:
+        """Terms that sum to the batch's loss. Each is backpropagated before the next is made."""
+
+    def validation_losses(self, batch: Sequence[Item]) -> Iterator[Tensor]:
+        return self.losses(batch, Random(0))
+
+    def set_training(self, training: bool) -> None:
+        self.model.train(training)
+
+
+def train[Item](
+    job: Job,
+    objective: Objective[Item],
+    training: Sequence[Item],
+    validation: Sequence[Item],
+    params: TrainingParams,
+    seed: int,
+) -> None:
+    """Leaves the objective's model at the weights that validated best.
+
+    A step depends only on the seed and its number, so a resumed run equals an unbroken one.
+    """
+    parameters = [each for each in objective.model.parameters() if each.requires_grad]
+    groups = [
+        {"params": [each for each in parameters if each.ndim > 1]},
+        {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
+    ]
+    optimizer = torch.optim.AdamW(
+        groups, betas=(0.9, 0.98), weight_decay=params.weight_decay, fused=True
+    )
+    checkpoints = Checkpoints(job.scratch, objective.model, optimizer)
+    standing = checkpoints.resume()
+    if standing.step:
+        say(f"resuming from step {standing.step}")
+    saved_at = time.monotonic()
+    recent: list[Tensor] = []
+    objective.set_training(True)
+    for step in progress(range(standing.step + 1, params.steps + 1), "training"):
+        random = Random(f"{seed} {step}")
+        torch.manual_seed(random.getrandbits(63))
+        batch = [training[each] for each in _batch(len(training), params.batch_size, step, seed)]
+        recent.append(sum(map(_backward, objective.losses(batch, random)), torch.tensor(0.0)))
+        nn.utils.clip_grad_norm_(parameters, _GRADIENT_NORM, foreach=True)
+        for group in optimizer.param_groups:
+            group["lr"] = _learning_rate(step, params)
+        optimizer.step()
+        optimizer.zero_grad()
+        standing.step = step
+
+        validating = step % params.validate_every == 0 or step == params.steps
+        if validating or len(recent) * _LOSS_POINTS >= params.steps:
+            loss = _finite(fmean(map(float, recent)), step)
+            job.log({"train_loss": loss, "learning_rate": _learning_rate(step, params)}, step)
+            recent.clear()
+        if validating:
+            _validate(job, objective, validation, params, standing)
+        if validating or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            checkpoints.save(standing)
+            saved_at = time.monotonic()
+    checkpoints.load_best(standing)
+    objective.set_training(False)
+    job.log({"best_val_loss": standing.best_loss}, standing.best_step)
+
+
+def _backward(loss: Tensor) -> Tensor:
+    loss.backward()
+    return loss.detach()
+
+
+@torch.no_grad()
+def _validate[Item](
+    job: Job,
+    objective: Objective[Item],
+    validation: Sequence[Item],
+    params: TrainingParams,
+    standing: Standing,
+) -> None:
+    objective.set_training(False)
+    total = sum(
+        len(batch) * sum(map(float, objective.validation_losses(batch)))
+        for batch in batched(validation, params.batch_size)
+    )
+    objective.set_training(True)
+    loss = _finite(total / len(validation), standing.step)
+    if loss < standing.best_loss:
+        standing.best_loss, standing.best_step = loss, standing.step
+    job.log({"val_loss": loss}, standing.step)
+    say(f"step {standing.step}: validation loss {loss:.4f} (best at {standing.best_step})")
+
+
+def _finite(loss: float, step: int) -> float:
+    if not math.isfinite(loss):
+        raise InputError(f"the loss is {loss} at step {step}; lower the stage's learning_rate")
+    return loss
+
+
+def _learning_rate(step: int, params: TrainingParams) -> float:
+    """Up in a line, then down in a line to nearly zero."""
+    warmup = max(1, round(params.warmup_share * params.steps))
+    share = min(step / warmup, (params.steps - step + 1) / (params.steps - warmup + 1))
+    return params.learning_rate * share
+
+
+def _batch(count: int, size: int, step: int, seed: int) -> list[int]:
+    places = (divmod(place, count) for place in range((step - 1) * size, step * size))
+    return [int(_epoch_order(count, epoch, seed)[offset]) for epoch, offset in places]
+
+
+@lru_cache(maxsize=2)
+def _epoch_order(count: int, epoch: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng([seed, epoch]).permutation(count)

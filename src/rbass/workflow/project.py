@@ -1,0 +1,85 @@
+"""A project: a folder with params.yaml, dvc.yaml and DVC's own state."""
+
+import os
+import subprocess
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from rbass.data.manifest import read_corpus
+from rbass.errors import InputError
+from rbass.params import Params, load_params, read_yaml
+from rbass.workflow import to_dvc
+from rbass.workflow.graph import RESULTS, WORK
+
+PARAMS_FILE = "params.yaml"
+DVC_FILE = "dvc.yaml"
+STATE = Path(".rbass")
+_RECIPES = files("rbass") / "recipes"
+_IGNORED = ("/.rbass/", "/work/", "/results/", "/dvc_plots/")
+
+
+def recipe_names() -> list[str]:
+    return sorted(each.name.removesuffix(".yaml") for each in _RECIPES.iterdir())
+
+
+def create(folder: Path, recipe: str, corpus: Path | None) -> None:
+    """Checks everything first, so that a refusal leaves nothing behind."""
+    if recipe not in recipe_names():
+        raise InputError(f"no recipe {recipe!r}; choose from {', '.join(recipe_names())}")
+    for name in (PARAMS_FILE, DVC_FILE, WORK, RESULTS):
+        if (folder / name).exists():
+            raise InputError(f"{folder / name}: already exists; choose another folder")
+    folder = Path(os.path.abspath(folder))
+    yaml = YAML()
+    yaml.width = sys.maxsize
+    settings = yaml.load((_RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))
+    if corpus:
+        corpus = Path(os.path.abspath(corpus))
+        if folder.is_relative_to(corpus):
+            raise InputError(f"{folder}: lies inside the corpus, which would change with each run")
+        if not sum(1 for _ in read_corpus(corpus, needs_media="pretrained" not in settings)):
+            raise InputError(f"{corpus}: no recordings")
+        if settings["corpus"]["path"] is None:
+            # The demo's sizes say how much to generate, and are no limit on a real corpus.
+            settings["corpus"] = {}
+        settings["corpus"]["path"] = to_dvc.portable(corpus, folder)
+    elif settings["corpus"]["path"]:
+        raise InputError(f"the {recipe} recipe needs --corpus")
+    folder.mkdir(parents=True, exist_ok=True)
+    yaml.dump(settings, folder / PARAMS_FILE)
+    write_pipeline(folder)
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write("\n" + "\n".join(_IGNORED) + "\n")
+    if not (folder / ".git").exists():
+        subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    if not (folder / ".dvc").exists():
+        # DVC reports usage to its makers unless told not to.
+        quiet = os.environ | {"DVC_NO_ANALYTICS": "1"}
+        for arguments in (
+            ["init"],
+            ["config", "core.analytics", "false"],
+            ["config", "core.check_update", "false"],
+        ):
+            command = [sys.executable, "-m", "dvc", *arguments, "--quiet"]
+            subprocess.run(command, cwd=folder, env=quiet, check=True)
+
+
+def write_pipeline(folder: Path) -> None:
+    text = to_dvc.render(load_params(folder / PARAMS_FILE), folder)
+    (folder / DVC_FILE).write_text(text, encoding="utf-8")
+
+
+def check_pipeline(folder: Path, params: Params, with_media: bool = True) -> None:
+    """Refuses a dvc.yaml that the parameters no longer give: DVC would reuse stale outputs."""
+    expected = to_dvc.pipeline(params)["stages"]
+    found = read_yaml(folder / DVC_FILE)
+    found = found.get("stages") if isinstance(found, dict) else None
+    if with_media and (media := to_dvc.media_dependencies(params, folder)):
+        expected["corpus"]["deps"] += media
+    if not with_media and isinstance(found, dict):
+        expected["corpus"] = found.get("corpus")
+    if found != expected:
+        raise InputError(f"{folder / DVC_FILE}: no longer fits {PARAMS_FILE}; run `rbass render`")
