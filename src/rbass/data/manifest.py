@@ -93,7 +93,7 @@ def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:
     """The value of the first of `names` that is given."""
-    value = next((fields[name] for name in names if fields.get(name)), [])
+    value: Any = next((fields[name] for name in names if fields.get(name)), [])
     return value if isinstance(value, list) else [value]
 
 

@@ -93,7 +93,7 @@ class Summarizer:
     def _decode(
         self, keys: Iterable[MemoryKey], params: SearchParams
     ) -> dict[MemoryKey, tuple[str, float]]:
-        decoded = {}
+        decoded: dict[MemoryKey, tuple[str, float]] = {}
         for pool in progress(list(batched(keys, self._pool_size)), "decoding"):
             readings = [Reading(self._recordings[name], self._empty, kept) for name, kept in pool]
             read_through(readings, self._encodings)

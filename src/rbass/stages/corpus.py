@@ -1,7 +1,7 @@
 """Turns a user's manifests, or the demo's seed, into one clean manifest per split."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -45,7 +45,7 @@ def _demo(folder: Path, corpus: CorpusParams, seed: int) -> Iterator[Recording]:
         yield from progress(generate(folder, split, count, seed), f"voicing {split}", count)
 
 
-def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterable[Recording]:
+def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterator[Recording]:
     counts = Counter(recording.split for recording in read_corpus(path, needs_media))
     if empty := [split for split in SPLITS if not counts[split]]:
         raise InputError(

@@ -37,10 +37,10 @@ def run(
     assert params is not None
     for split in SPLITS:
         examples = Examples(blocks, split).sample(train_recordings if split == "train" else None)
-        scores = {}
+        scores: dict[str, list[float]] = {}
         for batch in progress(batched(examples, _RECORDINGS_AT_ONCE), f"labelling {split}"):
             scores.update(zip((example.id for example in batch), scorer(batch), strict=True))
-        pooled = np.fromiter(chain.from_iterable(scores.values()), float)
+        pooled = np.fromiter(chain.from_iterable(scores.values()), np.float64)
         if split == "train":
             threshold = _threshold(pooled, params)
         write_jsonl(

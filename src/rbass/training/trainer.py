@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import batched
 from random import Random
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import torch
@@ -51,7 +52,7 @@ def train[Item](
     A step depends only on the seed and its number, so a resumed run equals an unbroken one.
     """
     parameters = [each for each in objective.model.parameters() if each.requires_grad]
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [each for each in parameters if each.ndim > 1]},
         {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
     ]

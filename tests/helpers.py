@@ -1,0 +1,118 @@
+"""Tiny models and corpora, built from the real libraries."""
+
+import json
+import subprocess
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import torch
+import transformers
+from ruamel.yaml import YAML
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from rbass.job import Job
+from rbass.model.runtime import Runtime
+from rbass.params import ConformerParams
+from rbass.records import Block, Example
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+FP32 = Runtime(torch.device("cpu"), torch.float32)
+BF16 = Runtime(torch.device("cpu"), torch.bfloat16)
+WORDS = [f"w{number}" for number in range(20)]
+BINS = 12
+WIDTH = 32
+
+
+def tiny_backbone(kind, dropout=0.0, words=WORDS):
+    torch.manual_seed(0)
+    if kind == "conformer":
+        from rbass.model.conformer import Conformer, train_tokenizer
+
+        size = ConformerParams(
+            width=WIDTH,
+            encoder_layers=2,
+            encoder_heads=2,
+            decoder_layers=2,
+            decoder_heads=2,
+            feed_forward=48,
+            kernel=7,
+            dropout=dropout,
+        )
+        statistics = {"mean": [0.0] * BINS, "std": [1.0] * BINS}
+        return Conformer(size, train_tokenizer([" ".join(words)], 60), statistics).eval()
+
+    from rbass.model.pretrained import Pretrained
+
+    vocabulary = {
+        word: index for index, word in enumerate(["<s>", "<pad>", "</s>", "<unk>", *words])
+    }
+    core = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
+    core.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=core, pad_token="<pad>", eos_token="</s>", unk_token="<unk>"
+    )
+    common = {"vocab_size": len(vocabulary), "d_model": WIDTH, "pad_token_id": 1, "eos_token_id": 2}
+    if kind == "bart":
+        sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 48}
+        sides = {f"{side}_{key}": sizes[key] for side in ("encoder", "decoder") for key in sizes}
+        config = transformers.BartConfig(**common, **sides, dropout=dropout, init_std=0.2)
+    else:
+        gated = kind == "gated-t5"
+        config = transformers.T5Config(
+            **common,
+            d_kv=8,
+            d_ff=48,
+            num_layers=2,
+            num_heads=3,
+            dropout_rate=dropout,
+            decoder_start_token_id=1,
+            feed_forward_proj="gated-gelu" if gated else "relu",
+            tie_word_embeddings=not gated,
+        )
+    model = transformers.AutoModelForSeq2SeqLM.from_config(config)
+    if kind == "gated-t5":
+        model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 5)
+    return Pretrained(model, tokenizer).eval()
+
+
+def make_example(name, block_count, summary="w1 w2 w3"):
+    """Blocks of uneven length, with both text and frames, so that either backbone reads them."""
+    random = Random(name)
+    noise = np.random.default_rng(random.getrandbits(32))
+    blocks = [
+        Block(
+            name,
+            index,
+            " ".join(random.choices(WORDS, k=random.randint(2, 20))),
+            noise.standard_normal((random.randint(20, 140), BINS)).astype(np.float16),
+        )
+        for index in range(block_count)
+    ]
+    return Example(name, blocks, [summary])
+
+
+def make_job(folder, log=lambda metrics, step: None):
+    for name in ("out", "scratch"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    return Job(folder / "out", folder / "scratch", log)
+
+
+def write_manifest(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
+    return path
+
+
+def run(*command, cwd=None, check=True, env=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True)
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def edit_params(project, **sections):
+    yaml = YAML()
+    params = yaml.load(project / "params.yaml")
+    for name, changes in sections.items():
+        params[name] = {**params.get(name, {}), **changes}
+    yaml.dump(params, project / "params.yaml")

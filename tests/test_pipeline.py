@@ -1,0 +1,255 @@
+"""Miniature runs of `dvc repro`, with the real DVC, MLflow server and browser."""
+
+import csv
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import pytest
+from helpers import FP32, MINILM, edit_params, run, tiny_backbone, write_manifest
+from mlflow import MlflowClient
+from mlflow.artifacts import download_artifacts
+from playwright.sync_api import expect, sync_playwright
+
+from rbass.data.demo_script import write_script
+from rbass.data.stored import read_rows
+from rbass.files import read_json
+from rbass.model.bundle import Bundle
+
+SYSTEMS = {"bass", "blind", "nearest", "first_block", "first_k", "random"} | {
+    f"{policy}_{kind}" for policy in ("oracle", "gate") for kind in ("lexical", "semantic")
+}
+SHORT = {"steps": 20, "validate_every": 10, "batch_size": 8}
+MINIATURE = {
+    "bass": SHORT,
+    "gate": SHORT | {"width": 16, "draft_tokens": 8},
+    "search": {"max_tokens": 16},
+    "decode": {"thresholds": [0.3]},
+    "evaluate": {"bert_model": MINILM, "bert_layer": 2},
+}
+TINY_CONFORMER = {"width": 32, "encoder_layers": 1, "decoder_layers": 1, "feed_forward": 32}
+HOSTILE = "<script>document.title='run'</script>"
+
+
+def stages_run(folder, *targets, env=None):
+    output = run("dvc", "repro", *targets, cwd=folder, env=env).stdout
+    return set(re.findall(r"Running stage '(\w+)'", output))
+
+
+def table(folder):
+    with (folder / "results/systems.csv").open() as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+def local_client(folder):
+    uri = f"sqlite:///{folder}/.rbass/mlflow.db"
+    return MlflowClient(uri, uri)
+
+
+def runs_of(client, experiment):
+    return client.search_runs([client.get_experiment_by_name(experiment).experiment_id])
+
+
+@contextmanager
+def serving(folder, env=None):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = ["rbass", "ui", "--no-browser", "--port", str(port)]
+    with subprocess.Popen(
+        command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert f"127.0.0.1:{port}" in server.stdout.readline()
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def page():
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("no chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1800, "height": 1400})
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        yield page
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    run("rbass", "init", folder, "--recipe", "demo")
+    sizes = {"train": 24, "val": 4, "test": 6}
+    edit_params(folder, corpus=sizes, conformer=TINY_CONFORMER, asr=SHORT, **MINIATURE)
+    assert len(stages_run(folder)) == 13
+    return folder
+
+
+def test_a_second_repro_does_nothing(demo):
+    assert stages_run(demo) == set()
+
+
+def test_the_table_has_every_system_and_controls_at_matching_rates(demo):
+    rows = table(demo)
+    assert {row["system"] for row in rows.values()} == SYSTEMS
+    assert {row["threshold"] for row in rows.values() if "gate" in row["system"]} == {"0.3", "0.5"}
+    assert [rows[name]["dropped_pct"] for name in ("bass", "blind")] == ["0.0", "100.0"]
+    for row in rows.values():
+        assert all(0 <= float(row[name]) <= 100 for name in ("rouge_l", "meteor", "bert_score"))
+        assert float(row["rouge_l_low"]) <= float(row["rouge_l"]) <= float(row["rouge_l_high"])
+        difference = float(row["rouge_l"]) - float(rows["bass"]["rouge_l"])
+        assert float(row["rouge_l_vs_bass"]) == pytest.approx(difference, abs=1e-3)
+        if row["matched_to"]:
+            assert row["dropped_pct"] == rows[row["matched_to"]]["dropped_pct"]
+    assert (rows["bass"]["rouge_l_vs_bass_low"], rows["bass"]["rouge_l_vs_bass_high"]) == (
+        "0.0",
+        "0.0",
+    )
+    blocks = sum(each.blocks for each in read_rows(demo / "work/decode")[0].summaries)
+    assert float(rows["first_block"]["dropped_pct"]) == pytest.approx(100 - 600 / blocks, abs=1e-3)
+
+
+def test_dvc_shows_metrics_and_plots(demo):
+    assert "gate_semantic.rouge_l" in run("dvc", "metrics", "show", cwd=demo).stdout
+    run("dvc", "plots", "show", cwd=demo)
+    shown = (demo / "dvc_plots/index.html").read_text()
+    assert "dropped_pct" in shown
+    assert "tradeoff.png" in shown
+
+
+def test_mlflow_holds_the_run_tree_and_a_registered_bundle(demo, tmp_path):
+    client = local_client(demo)
+    runs = runs_of(client, "rbass-demo")
+    (parent,) = [each for each in runs if "mlflow.parentRunId" not in each.data.tags]
+    children = {each.info.run_name: each for each in runs if "rbass.stage" in each.data.tags}
+    assert len(runs) == 1 + 13 + len(table(demo))
+    assert {each.info.status for each in runs} == {"FINISHED"}
+    assert {each.data.tags["data_sha256"] for each in runs} == {
+        (demo / "work/corpus/sha256").read_text()
+    }
+    assert len(client.get_metric_history(children["asr"].info.run_id, "val_loss")) == 2
+    assert "test_wer" in children["asr"].data.metrics
+    assert "tradeoff.png" in {each.path for each in client.list_artifacts(parent.info.run_id)}
+    source = client.get_model_version("rbass-demo-gate_semantic", "1").source
+    download_artifacts(source, dst_path=str(tmp_path))
+    assert Bundle.load(next(tmp_path.rglob("bundle.json")).parent, FP32).gate is not None
+
+
+def test_the_mlflow_ui_shows_dropped_blocks_and_rouge(demo, page):
+    experiment = local_client(demo).get_experiment_by_name("rbass-demo").experiment_id
+    with serving(demo) as url:
+        page.goto(f"{url}/#/experiments/{experiment}/runs")
+        page.get_by_role("textbox").first.fill("metrics.dropped_pct > 0 and metrics.rouge_l >= 0")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="first_block", exact=True).click()
+        for name in ("dropped_pct", "rouge_l"):
+            row = page.get_by_role("row").filter(has=page.get_by_text(name, exact=True))
+            expect(row.first).to_contain_text(table(demo)["first_block"][name].removesuffix(".0"))
+
+
+def test_a_label_threshold_retrains_only_its_own_gate(demo, tmp_path):
+    folder = shutil.copytree(demo, tmp_path / "copy")
+    edit_params(folder, labels={"lexical": {"threshold": 0.2}}, tracking={"experiment": "other"})
+    assert stages_run(folder) == {"labels_lexical", "gate_lexical", "decode", "evaluate", "report"}
+
+
+def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
+    folder = shutil.copytree(demo, tmp_path / "copy")
+    edit_params(folder, bass={"steps": 150}, tracking={"experiment": "killed"})
+    with subprocess.Popen(["rbass", "stage", "bass"], cwd=folder) as process:
+        while not list(folder.glob(".rbass/scratch/bass/*/last.safetensors")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGKILL)
+    assert "resuming from step" in run("rbass", "stage", "bass", cwd=folder).stderr
+    weights = folder / "work/bass/bundle/model.safetensors"
+    resumed = weights.read_bytes()
+    assert len(runs_of(local_client(folder), "killed")) == 2
+    assert "resuming" not in run("rbass", "stage", "bass", cwd=folder).stderr
+    assert weights.read_bytes() == resumed
+
+
+@pytest.fixture(scope="module")
+def text_project(tmp_path_factory):
+    """Transcripts, a T5, further fine-tuning, and tracking on a server."""
+    root = tmp_path_factory.mktemp("text")
+    scripts = [write_script(Random(number)) for number in range(40)]
+    records = [
+        {
+            "id": f"{HOSTILE}{number}",
+            "sentences": sentences,
+            "summaries": [summary, HOSTILE],
+            "split": split,
+        }
+        for number, ((sentences, summary), split) in enumerate(
+            zip(scripts, ["train"] * 30 + ["val"] * 5 + ["test"] * 5, strict=True)
+        )
+    ]
+    words = sorted(
+        {word for sentences, summary in scripts for word in " ".join([*sentences, summary]).split()}
+    )
+    backbone = tiny_backbone("t5", words=words)
+    for part in (backbone.model, backbone.tokenizer):
+        part.save_pretrained(root / "model")
+    folder, corpus = root / "project", write_manifest(root / "m.jsonl", records)
+    run("rbass", "init", folder, "--recipe", "how2-text", "--corpus", corpus)
+    changes = {"pretrained": {"name": str(root / "model")}, "blocks": {"words": 7}, "adapt": SHORT}
+    edit_params(folder, **changes, **MINIATURE)
+    run("rbass", "render", cwd=folder)
+    with serving(root, os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{root}/server.db"}) as url:
+        ran = stages_run(folder, env=os.environ | {"MLFLOW_TRACKING_URI": url})
+        yield folder, ran, url
+
+
+def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp_path):
+    folder, ran, url = text_project
+    assert not ran & {"features", "asr"}
+    assert ran >= {"adapt_lexical", "adapt_semantic", "report"}
+    assert {row["system"] for row in table(folder).values()} == SYSTEMS
+    assert not (folder / ".rbass/mlflow.db").exists()
+    client = MlflowClient(url, url)
+    version = client.get_model_version("rbass-how2-text-gate_semantic", "1")
+    adapted = Bundle.load(Path(client.download_artifacts(version.run_id, "bundle", tmp_path)), FP32)
+    base = Bundle.load(folder / "work/bass/bundle", FP32)
+    changed = {
+        name.split(".")[1]
+        for name, tensor in adapted.backbone.state_dict().items()
+        if not tensor.equal(base.backbone.state_dict()[name])
+    }
+    assert changed == {"decoder"}
+
+
+def test_the_page_shows_strips_and_keeps_users_text_as_text(text_project, page):
+    folder, *_ = text_project
+    page.goto((folder / "results/report.html").as_uri())
+    assert page.title() == "rbass results"
+    assert page.locator("script").count() == 0
+    assert page.locator("#systems tr").count() == 1 + len(table(folder))
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 2
+    gated = {row.name: row for row in read_rows(folder / "work/decode")}["gate_semantic 0.5"]
+    first = page.locator("summary").first
+    expect(first).to_contain_text(HOSTILE)
+    assert first.locator(".strip > b").count() == len(gated.summaries[0].kept)
+    assert first.locator(".strip > *").count() == gated.summaries[0].blocks
+
+
+def test_the_recogniser_trains_on_human_speech(shared, tmp_path):
+    run("rbass", "init", tmp_path, "--corpus", shared / "speech")
+    edit_params(tmp_path, conformer=TINY_CONFORMER, asr=SHORT | {"steps": 30, "validate_every": 15})
+    assert stages_run(tmp_path, "asr") == {"corpus", "features", "asr"}
+    assert read_json(tmp_path / "work/asr/wer.json")["test_wer"] > 0
+    client = local_client(tmp_path)
+    (asr,) = [each for each in runs_of(client, "rbass-demo") if each.info.run_name == "asr"]
+    losses = [each.value for each in client.get_metric_history(asr.info.run_id, "train_loss")]
+    assert sum(losses[-5:]) < 0.7 * sum(losses[:5])

@@ -1,0 +1,129 @@
+"""Parameters, recipes, `rbass init` and `rbass render`."""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from helpers import edit_params, run, write_manifest
+from pydantic import BaseModel
+
+from rbass.errors import InputError
+from rbass.params import Params, load_params, read_yaml
+from rbass.workflow import project
+from rbass.workflow.graph import build_graph
+
+RECIPES = files("rbass") / "recipes"
+DEMO = (RECIPES / "demo.yaml").read_text()
+
+
+def load(folder, text):
+    (folder / "params.yaml").write_bytes(text.encode())
+    return load_params(folder / "params.yaml")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  beam:", "  beams:", "search.beams: unknown parameter"),
+        ("beam: 4", "beam: four", "search.beam: Input should be a valid integer"),
+        ("beam: 4", "beam: true", "search.beam"),
+        ("beam: 4", "beam: 0", "search.beam"),
+        ("beam: 4", "beam: 4\n  beam: 8", r"params.yaml:\d+: found duplicate key"),
+        ("threshold: 0.4", "threshold: 0,4", "labels.semantic.threshold"),
+        ("width: 96", "width: 97", "conformer: width must be"),
+        ("seed: 0", "", "seed: missing"),
+        ("seed: 0", "seed: 0\npretrained: {}", "either"),
+        ("  beam", "\tbeam", r"params.yaml:\d+"),
+        ("bert_model: roberta-large", "bert_model: mine\n  bert_layer: 0", "evaluate.bert_layer"),
+    ],
+)
+def test_bad_parameters_are_refused_by_name(tmp_path, old, new, message):
+    assert old in DEMO
+    with pytest.raises(InputError, match=message) as caught:
+        load(tmp_path, DEMO.replace(old, new))
+    assert "\n" not in str(caught.value)
+
+
+def test_params_read_the_same_from_windows_and_with_exponents(tmp_path):
+    saved = "\ufeff" + DEMO.replace("\n", "\r\n").replace("3.0e-3", "3e-3")
+    assert load(tmp_path, saved) == load(tmp_path, DEMO)
+
+
+def test_every_parameter_is_documented():
+    page = (Path(__file__).parents[1] / "docs/parameters.md").read_text()
+    sections = [Params, *vars(sys.modules[Params.__module__]).values()]
+    models = [each for each in sections if isinstance(each, type) and issubclass(each, BaseModel)]
+    assert [name for each in models for name in each.model_fields if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("recipe", project.recipe_names())
+def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
+    path = RECIPES / f"{recipe}.yaml"
+    graph = build_graph(load_params(path))
+    assert ("asr" in graph) == ("features" in graph) == (recipe != "how2-text")
+    for key in {key for stage in graph.values() for key in stage.params}:
+        section, _, name = key.partition(".")
+        assert not name or name in read_yaml(path)[section]
+
+
+def test_a_bad_parameter_stops_any_stage_before_it_starts(tmp_path):
+    (tmp_path / "params.yaml").write_text(DEMO.replace("  beam:", "  beams:"))
+    done = run("rbass", "stage", "corpus", cwd=tmp_path, check=False)
+    assert (done.returncode, done.stderr) == (
+        1,
+        "rbass: params.yaml: search.beams: unknown parameter\n",
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["params.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "corpus", "message"),
+    [
+        ("nope", None, "choose from demo, how2, how2-text"),
+        ("how2-text", None, "needs --corpus"),
+        ("how2-text", "absent", "no such file"),
+        ("how2", "m.jsonl", "no `audio` or `features`"),
+        ("how2-text", ".", "inside the corpus"),
+    ],
+)
+def test_a_refused_init_leaves_nothing(tmp_path, recipe, corpus, message):
+    write_manifest(tmp_path / "m.jsonl", [{"text": "a"}])
+    with pytest.raises(InputError, match=message):
+        project.create(tmp_path / "new", recipe, corpus and tmp_path / corpus)
+    assert not (tmp_path / "new").exists()
+
+
+def test_init_never_overwrites(tmp_path):
+    (tmp_path / "params.yaml").write_text("mine")
+    with pytest.raises(InputError, match="already exists"):
+        project.create(tmp_path, "demo", None)
+    assert (tmp_path / "params.yaml").read_text() == "mine"
+
+
+def test_a_stale_pipeline_is_refused_until_it_is_rendered(tmp_path):
+    run("rbass", "init", tmp_path)
+    assert run("dvc", "config", "core.analytics", cwd=tmp_path).stdout.strip() == "false"
+    edit_params(tmp_path, adapt={"steps": 5})
+    for command in (("render", "--check"), ("stage", "bass")):
+        assert "run `rbass render`" in run("rbass", *command, cwd=tmp_path, check=False).stderr
+    run("rbass", "render", cwd=tmp_path)
+    run("rbass", "render", "--check", cwd=tmp_path)
+    assert (
+        "work/adapt_lexical" in read_yaml(tmp_path / "dvc.yaml")["stages"]["gate_lexical"]["deps"]
+    )
+
+
+def test_dvc_notices_audio_that_changes_beside_a_manifest(tmp_path):
+    splits = ("train", "val", "test")
+    (tmp_path / "clips").mkdir()
+    for split in splits:
+        (tmp_path / "clips" / f"{split}.wav").write_text(split)
+    records = [{"audio": f"clips/{split}.wav", "text": "a", "split": split} for split in splits]
+    folder = tmp_path / "my project"
+    run("rbass", "init", folder, "--corpus", write_manifest(tmp_path / "m #1.jsonl", records))
+    run("dvc", "repro", "corpus", cwd=folder)
+    before = (folder / "work/corpus/sha256").read_text()
+    (tmp_path / "clips/val.wav").write_text("recorded again")
+    run("dvc", "repro", "corpus", cwd=folder)
+    assert (folder / "work/corpus/sha256").read_text() != before
