@@ -1,4 +1,4 @@
-.PHONY: install demo test lint lock
+.PHONY: install demo test test-cluster images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 install: .venv/installed
@@ -14,6 +14,18 @@ demo: install
 test: install
 	.venv/bin/pytest
 
+.tools:
+	scripts/install-cluster-tools.sh
+
+images:
+	images/build.sh
+
+push:
+	PUSH=1 images/build.sh
+
+test-cluster: install .tools images
+	.venv/bin/pytest -m containers
+
 lint: install
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
@@ -22,5 +34,5 @@ lint: install
 	.venv/bin/rbass render --check
 
 lock:
-	.venv/bin/uv pip compile --quiet --universal --python-version 3.12 --extra dev \
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.12 --all-extras \
 		--no-header --no-annotate pyproject.toml --output-file requirements.lock

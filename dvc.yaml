@@ -13,6 +13,7 @@ stages:
     - work/corpus
     params:
     - features
+    - part_size
     outs:
     - work/features
   asr:
@@ -44,6 +45,7 @@ stages:
     params:
     - labels.lexical
     - labels.train_recordings
+    - part_size
     outs:
     - work/labels_lexical
   labels_semantic:
@@ -53,6 +55,7 @@ stages:
     params:
     - labels.semantic
     - labels.train_recordings
+    - part_size
     - precision
     outs:
     - work/labels_semantic
@@ -115,6 +118,7 @@ stages:
     params:
     - decode
     - search
+    - part_size
     - seed
     - precision
     outs:
@@ -137,6 +141,8 @@ stages:
     deps:
     - work/blocks
     - work/evaluate
+    - work/decode
+    - work/baselines
     - work/labels_lexical
     - work/labels_semantic
     - work/asr

@@ -1,19 +1,25 @@
 import os
 import sys
+import tempfile
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
-from helpers import SHARED, tiny_backbone
+from helpers import SHARED, edit_params, run, tiny_backbone
 from hypothesis import settings
+from projects import MINIATURE, ROOT, SHORT, TINY_CONFORMER, documents, stages_run
+from servers import daemon, free_port, listening, minio, postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 # Stages that DVC starts must find this environment's rbass, and log to no real server.
-os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-os.environ.pop("MLFLOW_TRACKING_URI", None)
-os.environ.pop("MLFLOW_REGISTRY_URI", None)
+os.environ["PATH"] = os.pathsep.join(
+    [str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]]
+)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "AWS_PROFILE", "AWS_SESSION_TOKEN"):
+    os.environ.pop(name, None)
 
 
 @pytest.fixture(params=["conformer", "bart", "t5", "gated-t5"])
@@ -26,3 +32,43 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real test data is not in ../shared/data")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The miniature recipe after `dvc repro`. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("demo")
+    run("rbass", "init", folder, "--recipe", "demo")
+    sizes = {"train": 24, "val": 4, "test": 6}
+    edit_params(folder, corpus=sizes, conformer=TINY_CONFORMER, asr=SHORT, **MINIATURE)
+    assert len(stages_run(folder)) == 13
+    return folder
+
+
+@pytest.fixture(scope="session")
+def s3_settings(tmp_path_factory):
+    with minio(tmp_path_factory.mktemp("minio")) as settings:
+        os.environ.update(settings)
+        yield settings
+
+
+@pytest.fixture(scope="session")
+def cluster_settings(s3_settings):
+    """A pod's environment: MinIO, and MLflow on PostgreSQL, started as the manifests start it."""
+    (deployment, _) = documents((ROOT / "manifests/base/mlflow.yaml").read_text())
+    (container,) = deployment["spec"]["template"]["spec"]["containers"]
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o777)
+        with postgres(Path(folder), "database-password") as database:
+            line = " ".join(container["command"] + container["args"])
+            line = line.replace("0.0.0.0", "127.0.0.1").replace("port=5000", f"port={port}")
+            line = line.replace("rbass-postgres:5432", f"127.0.0.1:{database}")
+            env = {
+                each["name"]: each.get("value", "database-password") for each in container["env"]
+            }
+            env["MLFLOW_ARTIFACTS_DESTINATION"] = "s3://rbass/mlflow"
+            url = f"http://127.0.0.1:{port}"
+            with daemon(line.split(), lambda: listening(port), env=os.environ | env, cwd=folder):
+                urlopen(f"{url}/health", timeout=120).close()
+                yield s3_settings | {"MLFLOW_TRACKING_URI": url}

@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import tempfile
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -11,6 +13,7 @@ import transformers
 from ruamel.yaml import YAML
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from rbass.frames import StoredFrames
 from rbass.job import Job
 from rbass.model.runtime import Runtime
 from rbass.params import ConformerParams
@@ -77,16 +80,25 @@ def tiny_backbone(kind, dropout=0.0, words=WORDS):
     return Pretrained(model, tokenizer).eval()
 
 
+@cache
+def _noise_file():
+    file = tempfile.NamedTemporaryFile()  # noqa: SIM115
+    file.write(np.random.default_rng(0).standard_normal((10_000, BINS)).astype("<f2").tobytes())
+    file.flush()
+    return file
+
+
 def make_example(name, block_count, summary="w1 w2 w3"):
     """Blocks of uneven length, with both text and frames, so that either backbone reads them."""
     random = Random(name)
-    noise = np.random.default_rng(random.getrandbits(32))
     blocks = [
         Block(
             name,
             index,
             " ".join(random.choices(WORDS, k=random.randint(2, 20))),
-            noise.standard_normal((random.randint(20, 140), BINS)).astype(np.float16),
+            StoredFrames(
+                _noise_file().name, BINS, random.randint(0, 9000), random.randint(20, 140)
+            ),
         )
         for index in range(block_count)
     ]
@@ -94,9 +106,10 @@ def make_example(name, block_count, summary="w1 w2 w3"):
 
 
 def make_job(folder, log=lambda metrics, step: None):
-    for name in ("out", "scratch"):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-    return Job(folder / "out", folder / "scratch", log)
+    folders = [folder / name for name in ("out", "scratch", "checkpoints")]
+    for each in folders:
+        each.mkdir(parents=True, exist_ok=True)
+    return Job(*folders, log)
 
 
 def write_manifest(path, records):
@@ -114,5 +127,5 @@ def edit_params(project, **sections):
     yaml = YAML()
     params = yaml.load(project / "params.yaml")
     for name, changes in sections.items():
-        params[name] = {**params.get(name, {}), **changes}
+        params[name] = {**params.get(name, {}), **changes} if isinstance(changes, dict) else changes
     yaml.dump(params, project / "params.yaml")

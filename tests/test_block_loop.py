@@ -19,7 +19,7 @@ from rbass.model.spool import Spool
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.params import BassParams, BlockParams, GateParams, SearchParams
 from rbass.records import Labels
-from rbass.training.gating import Gating, collect_cases
+from rbass.training.gating import collect_cases
 from rbass.training.summarization import Summarization
 
 EMPTY = Memory(4096)
@@ -90,7 +90,7 @@ def test_mixed_precision_trains_the_encoder_unless_it_is_frozen(backbone, tmp_pa
 
 def test_adapting_never_shows_the_decoder_an_irrelevant_block(backbone, monkeypatch):
     leaves = watch_encoder(backbone, monkeypatch)
-    labels = {"a": Labels(id="a", scores=[0] * 4, relevant=[False, False, True, False])}
+    labels = {"a": Labels(id="a", scores=[0] * 4, relevant=[False, False, True, False]).kept}
     objective = Summarization(
         backbone, 4096, BassParams(schedule="every_block"), FP32, None, labels
     )
@@ -110,7 +110,7 @@ def test_the_relevance_loss_moves_only_the_gate(backbone):
 
 def test_the_gate_is_trained_on_the_models_own_summary(backbone, tmp_path):
     example = make_example("a", 3)
-    labels = {"a": Labels(id="a", scores=[0] * 3, relevant=[True, False, True])}
+    labels = {"a": [True, False, True]}
     spool, params = Spool(tmp_path, torch.float32), GateParams(exploration=0.0, draft_tokens=6)
     bundle = Bundle(backbone, BlockParams())
     cases = collect_cases([example.blocks], labels, bundle, params, FP32, spool, Random(0))
@@ -120,8 +120,6 @@ def test_the_gate_is_trained_on_the_models_own_summary(backbone, tmp_path):
     (own,) = Search(backbone, FP32, 1)(memory, SearchParams(beam=1, max_tokens=6))
     for case in cases:
         torch.testing.assert_close(spool.get(case.draft), own.states)
-    gate = make_gate()
-    assert Gating(gate, spool, FP32).model is gate
 
 
 @torch.no_grad()
@@ -148,7 +146,7 @@ def test_a_dropped_block_leaves_no_trace(backbone, after_encoder, memory_size):
 def summarizer_of(backbone, examples, runtime, folder):
     recordings = {example.id: example.blocks for example in examples}
     encodings = Encodings(backbone, runtime, folder)
-    return Summarizer(Bundle(backbone, BlockParams()), recordings, encodings, runtime, 64)
+    return Summarizer(Search(backbone, runtime, 64), 4096, recordings, encodings)
 
 
 @pytest.mark.parametrize("runtime", [FP32, BF16], ids=["fp32", "bf16"])
@@ -167,7 +165,7 @@ def test_a_summary_does_not_depend_on_its_batch(backbone, runtime, tmp_path):
         whole = Choice({example.id: tuple(range(len(example.blocks))) for example in batch})
         search = SearchParams(max_tokens=12, length_bonus=2.0, no_repeat_ngram=1)
         rows = summarizer.summarize([whole, gated], search)
-        return [[(each.text, each.kept) for each in pair] for pair in zip(*rows, strict=True)]
+        return [[(row[each.id].text, row[each.id].kept) for row in rows] for each in batch]
 
     together = outputs(examples)
     assert together == [outputs([example])[0] for example in examples]
@@ -184,8 +182,8 @@ def test_each_block_is_encoded_once_for_all_policies(backbone, tmp_path, monkeyp
     choices.append(Choice(dict.fromkeys("abc", (0, 2))))
     rows = summarizer.summarize(choices, SearchParams(max_tokens=4))
     assert len(encoded) == len(set(encoded)) == 12
-    assert [summary.kept for summary in rows[0]] == [(0, 1, 2, 3)] * 3
-    assert [summary.kept for summary in rows[2]] == [(0,)] * 3
+    assert [summary.kept for summary in rows[0].values()] == [(0, 1, 2, 3)] * 3
+    assert [summary.kept for summary in rows[2].values()] == [(0,)] * 3
 
 
 @given(st.integers(16, 64), st.lists(st.integers(1, 80), min_size=1, max_size=40))

@@ -8,8 +8,9 @@ from helpers import make_job, write_manifest
 
 from rbass.data.audio import read_audio
 from rbass.data.fbank import fbank
-from rbass.data.stored import Features
 from rbass.errors import InputError
+from rbass.files import read_json, read_jsonl
+from rbass.frames import StoredFrames
 from rbass.params import CorpusParams, FeatureParams
 from rbass.stages import corpus, features
 
@@ -58,17 +59,20 @@ def extract(folder, **fields):
     path = write_manifest(folder / "m.jsonl", records)
     prepared, job = make_job(folder / "corpus"), make_job(folder / "features")
     corpus.run(prepared, CorpusParams(path=str(path)), needs_media=True)
-    features.run(job, prepared.out, FeatureParams())
-    return Features(job.out, "test")
+    features.run(job, prepared.out, FeatureParams(), part_size=2)
+    features.merge(job)
+    (place,) = read_jsonl(job.out / "test.jsonl")
+    frames = StoredFrames(str(job.out / place.pop("file")), **place).load()
+    return frames, read_json(job.out / "statistics.json")
 
 
 def test_given_features_keep_their_width_and_values(tmp_path):
     matrix = np.random.default_rng(0).normal(5, 2, (300, 43)).astype(np.float32)
     np.save(tmp_path / "a.npy", matrix)
-    stored = extract(tmp_path, features="a.npy")
-    np.testing.assert_allclose(stored["test"], matrix, atol=0.01)
-    np.testing.assert_allclose(stored.statistics["mean"], matrix.mean(0), atol=0.01)
-    np.testing.assert_allclose(stored.statistics["std"], matrix.std(0), atol=0.01)
+    frames, statistics = extract(tmp_path, features="a.npy")
+    np.testing.assert_allclose(frames, matrix, atol=0.01)
+    np.testing.assert_allclose(statistics["mean"], matrix.mean(0), atol=0.01)
+    np.testing.assert_allclose(statistics["std"], matrix.std(0), atol=0.01)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from rbass.data.stored import read_labels, split_file
 from rbass.errors import InputError
 from rbass.files import write_jsonl
-from rbass.model.controls import opening_blocks, random_blocks
+from rbass.model.controls import fractional_k, opening_blocks, random_blocks
 from rbass.model.semantic import SemanticScorer
 from rbass.params import LexicalParams
 from rbass.records import SPLITS, Block, Example, Labels
@@ -46,8 +46,9 @@ def label(folder, params):
     for split in SPLITS:
         write_jsonl(split_file(folder, split), [{"id": "a", "pieces": pieces, "summaries": ["x"]}])
     job = make_job(folder)
-    labels.run(job, folder, None, lexical=params)
-    return read_labels(job.out, "test")["a"]
+    labels.run(job, folder, None, part_size=2, lexical=params)
+    labels.merge(job, lexical=params)
+    return next(read_labels(job.out, "test"))
 
 
 def test_a_threshold_can_be_a_share_of_blocks(tmp_path):
@@ -63,7 +64,7 @@ def test_labels_that_are_all_alike_are_refused(tmp_path, threshold):
 
 def test_statistics_are_pooled_over_blocks():
     def flags(**recordings):
-        return {name: Labels(id=name, scores=row, relevant=row) for name, row in recordings.items()}
+        return [Labels(id=name, scores=row, relevant=row) for name, row in recordings.items()]
 
     kinds = {"lexical": flags(a=[1, 1, 1, 1], b=[0]), "semantic": flags(a=[1, 0, 0, 0], b=[1])}
     found = label_statistics(kinds, {"lexical": 0, "semantic": 0.4})
@@ -78,7 +79,7 @@ def test_statistics_are_pooled_over_blocks():
 def test_controls_keep_the_first_block_and_exactly_the_total(sizes, data):
     counts = {f"r{number}": size for number, size in enumerate(sizes)}
     total = data.draw(st.integers(len(sizes), sum(sizes)))
-    opening, k = opening_blocks(counts, total, seed=0)
+    opening, k = opening_blocks(counts, total, seed=0), fractional_k(sizes, total)
     for kept in (opening, random_blocks(counts, total, seed=0)):
         assert sum(map(len, kept.values())) == total
         assert all(blocks[0] == 0 and blocks[-1] < counts[name] for name, blocks in kept.items())
@@ -89,7 +90,7 @@ def test_controls_keep_the_first_block_and_exactly_the_total(sizes, data):
 
 def test_k_may_be_fractional_and_random_is_seeded():
     counts = {f"r{number}": 9 for number in range(10)}
-    assert opening_blocks(counts, 14, seed=0)[1] == pytest.approx(1.4)
+    assert fractional_k([9] * 10, 14) == pytest.approx(1.4)
     assert (
         random_blocks(counts, 30, 0) == random_blocks(counts, 30, 0) != random_blocks(counts, 30, 1)
     )

@@ -11,8 +11,8 @@ from rbass.errors import InputError
 from rbass.metrics import scoring
 from rbass.metrics.aligned import read_aligned
 from rbass.metrics.bertscore import BertScore
-from rbass.metrics.bootstrap import Bootstrap
-from rbass.metrics.meteor import meteor
+from rbass.metrics.bootstrap import intervals
+from rbass.metrics.meteor import Meteor
 from rbass.metrics.rouge import rouge
 from rbass.metrics.wer import word_error_rate
 from rbass.params import EvaluateParams
@@ -50,7 +50,7 @@ def test_the_best_reference_counts():
 
 def test_meteor_matches_stems_and_synonyms():
     texts = ["the car stops", "the auto stopped", "the dog stops", ""]
-    same, synonym, other, empty = meteor(texts, [["the car stops"]] * 4)["meteor"]
+    same, synonym, other, empty = Meteor()(texts, [["the car stops"]] * 4)["meteor"]
     assert same == synonym == pytest.approx(100 * (1 - 0.5 / 27))
     assert other < 50
     assert empty == 0
@@ -71,7 +71,7 @@ def test_bert_score_equals_the_librarys_and_takes_empty_text():
 def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
     monkeypatch.setattr("nltk.data.path", [])
     params = EvaluateParams(bert_model=MINILM, bert_layer=2)
-    assert set(scoring.score(["a " * 600], [["a"]], params, "fp32")) == {
+    assert set(scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])) == {
         "rouge_1",
         "rouge_2",
         "rouge_l",
@@ -82,13 +82,13 @@ def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
 
 
 def test_wer_is_pooled_and_ignores_case_and_punctuation():
-    assert word_error_rate(["a b, c", ""], ["A B C.", "d"]) == 25
+    assert word_error_rate([("a b, c", "A B C."), ("", "d")]) == 25
 
 
 def test_the_bootstrap_interval_is_the_normal_one_for_many_recordings():
     values = np.random.default_rng(0).normal(50, 10, 400)
     half = 1.96 * values.std() / 20
-    interval = Bootstrap(400, 4000, seed=0).interval(values)
+    (interval,) = intervals([values], 4000, seed=0)
     assert interval == pytest.approx((values.mean() - half, values.mean() + half), abs=0.08)
 
 

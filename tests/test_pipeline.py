@@ -1,11 +1,9 @@
 """Miniature runs of `dvc repro`, with the real DVC, MLflow server and browser."""
 
-import csv
 import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import time
 from contextlib import contextmanager
@@ -13,55 +11,35 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from helpers import FP32, MINILM, edit_params, run, tiny_backbone, write_manifest
-from mlflow import MlflowClient
+from helpers import FP32, edit_params, run, tiny_backbone, write_manifest
 from mlflow.artifacts import download_artifacts
 from playwright.sync_api import expect, sync_playwright
+from projects import (
+    MINIATURE,
+    SHORT,
+    TINY_CONFORMER,
+    local_client,
+    mlflow_client,
+    runs_of,
+    stages_run,
+    table,
+)
+from servers import free_port
 
 from rbass.data.demo_script import write_script
-from rbass.data.stored import read_rows
+from rbass.data.stored import read_outputs
 from rbass.files import read_json
 from rbass.model.bundle import Bundle
 
 SYSTEMS = {"bass", "blind", "nearest", "first_block", "first_k", "random"} | {
     f"{policy}_{kind}" for policy in ("oracle", "gate") for kind in ("lexical", "semantic")
 }
-SHORT = {"steps": 20, "validate_every": 10, "batch_size": 8}
-MINIATURE = {
-    "bass": SHORT,
-    "gate": SHORT | {"width": 16, "draft_tokens": 8},
-    "search": {"max_tokens": 16},
-    "decode": {"thresholds": [0.3]},
-    "evaluate": {"bert_model": MINILM, "bert_layer": 2},
-}
-TINY_CONFORMER = {"width": 32, "encoder_layers": 1, "decoder_layers": 1, "feed_forward": 32}
 HOSTILE = "<script>document.title='run'</script>"
-
-
-def stages_run(folder, *targets, env=None):
-    output = run("dvc", "repro", *targets, cwd=folder, env=env).stdout
-    return set(re.findall(r"Running stage '(\w+)'", output))
-
-
-def table(folder):
-    with (folder / "results/systems.csv").open() as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
-
-
-def local_client(folder):
-    uri = f"sqlite:///{folder}/.rbass/mlflow.db"
-    return MlflowClient(uri, uri)
-
-
-def runs_of(client, experiment):
-    return client.search_runs([client.get_experiment_by_name(experiment).experiment_id])
 
 
 @contextmanager
 def serving(folder, env=None):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     command = ["rbass", "ui", "--no-browser", "--port", str(port)]
     with subprocess.Popen(
         command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True
@@ -86,16 +64,6 @@ def page():
         browser.close()
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    run("rbass", "init", folder, "--recipe", "demo")
-    sizes = {"train": 24, "val": 4, "test": 6}
-    edit_params(folder, corpus=sizes, conformer=TINY_CONFORMER, asr=SHORT, **MINIATURE)
-    assert len(stages_run(folder)) == 13
-    return folder
-
-
 def test_a_second_repro_does_nothing(demo):
     assert stages_run(demo) == set()
 
@@ -116,7 +84,7 @@ def test_the_table_has_every_system_and_controls_at_matching_rates(demo):
         "0.0",
         "0.0",
     )
-    blocks = sum(each.blocks for each in read_rows(demo / "work/decode")[0].summaries)
+    blocks = sum(each.blocks for each in read_outputs(demo / "work/decode"))
     assert float(rows["first_block"]["dropped_pct"]) == pytest.approx(100 - 600 / blocks, abs=1e-3)
 
 
@@ -136,7 +104,7 @@ def test_mlflow_holds_the_run_tree_and_a_registered_bundle(demo, tmp_path):
     assert len(runs) == 1 + 13 + len(table(demo))
     assert {each.info.status for each in runs} == {"FINISHED"}
     assert {each.data.tags["data_sha256"] for each in runs} == {
-        (demo / "work/corpus/sha256").read_text()
+        (demo / "work/corpus/data.sha256").read_text()
     }
     assert len(client.get_metric_history(children["asr"].info.run_id, "val_loss")) == 2
     assert "test_wer" in children["asr"].data.metrics
@@ -168,7 +136,7 @@ def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
     folder = shutil.copytree(demo, tmp_path / "copy")
     edit_params(folder, bass={"steps": 150}, tracking={"experiment": "killed"})
     with subprocess.Popen(["rbass", "stage", "bass"], cwd=folder) as process:
-        while not list(folder.glob(".rbass/scratch/bass/*/last.safetensors")):
+        while not list(folder.glob(".rbass/checkpoints/bass/*/last.safetensors")):
             assert process.poll() is None
             time.sleep(0.01)
         process.send_signal(signal.SIGKILL)
@@ -218,7 +186,7 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
     assert ran >= {"adapt_lexical", "adapt_semantic", "report"}
     assert {row["system"] for row in table(folder).values()} == SYSTEMS
     assert not (folder / ".rbass/mlflow.db").exists()
-    client = MlflowClient(url, url)
+    client = mlflow_client(url)
     version = client.get_model_version("rbass-how2-text-gate_semantic", "1")
     adapted = Bundle.load(Path(client.download_artifacts(version.run_id, "bundle", tmp_path)), FP32)
     base = Bundle.load(folder / "work/bass/bundle", FP32)
@@ -237,11 +205,11 @@ def test_the_page_shows_strips_and_keeps_users_text_as_text(text_project, page):
     assert page.locator("script").count() == 0
     assert page.locator("#systems tr").count() == 1 + len(table(folder))
     assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 2
-    gated = {row.name: row for row in read_rows(folder / "work/decode")}["gate_semantic 0.5"]
+    outputs = next(read_outputs(folder / "work/decode"))
     first = page.locator("summary").first
     expect(first).to_contain_text(HOSTILE)
-    assert first.locator(".strip > b").count() == len(gated.summaries[0].kept)
-    assert first.locator(".strip > *").count() == gated.summaries[0].blocks
+    assert first.locator(".strip > b").count() == len(outputs.summaries["gate_semantic 0.5"].kept)
+    assert first.locator(".strip > *").count() == outputs.blocks
 
 
 def test_the_recogniser_trains_on_human_speech(shared, tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from helpers import FP32, make_example, tiny_backbone
@@ -74,9 +76,7 @@ def test_a_hypothesis_carries_the_states_that_produced_it(backbone):
 
 
 def test_a_block_of_a_few_frames_is_encoded():
-    from dataclasses import replace
-
     block = make_example("a", 1).blocks[0]
-    (states,) = tiny_backbone("conformer").encode([replace(block, frames=block.frames[:2])])
+    (states,) = tiny_backbone("conformer").encode([replace(block, frames=block.frames.cut(0, 2))])
     assert len(states) == 1
     assert states.isfinite().all()

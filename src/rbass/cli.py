@@ -1,11 +1,13 @@
 """The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
 
 import json
+import os
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -30,9 +32,11 @@ def init(
     ] = None,
 ) -> None:
     """Start a DVC project from a recipe."""
+    from rbass.cluster.render import render
     from rbass.workflow import project
 
     project.create(folder, recipe, corpus)
+    render(folder)
     print(f"Settings are in {folder / project.PARAMS_FILE}. To run:")
     print(f"  cd {shlex.quote(str(folder))} && dvc repro")
 
@@ -41,22 +45,74 @@ def init(
 def render(
     check: Annotated[bool, Option("--check", help="Write nothing; fail if it is stale.")] = False,
 ) -> None:
-    """Check params.yaml, and write dvc.yaml from it."""
-    from rbass.params import load_params
-    from rbass.workflow import project
+    """Check params.yaml, and write dvc.yaml, components/ and pipelines/ from it."""
+    from rbass.cluster.render import render
 
-    if check:
-        project.check_pipeline(Path(), load_params(Path(project.PARAMS_FILE)))
-    else:
-        project.write_pipeline(Path())
+    render(Path(), check)
 
 
 @app.command()
-def stage(name: Annotated[str, Argument(help="As in dvc.yaml.")]) -> None:
-    """Run one stage of the project in this folder."""
-    from rbass.workflow.runner import run_stage
+def stage(
+    name: Annotated[str, Argument(help="As in dvc.yaml.")],
+    processes: Annotated[int, Option(min=1, help="Train in this many, one for each GPU.")] = 1,
+    store: Annotated[str | None, Option(help="Run from and to this S3 prefix, as pods do.")] = None,
+    params: Annotated[str, Option(help="With --store: all parameters, as JSON.")] = "{}",
+    run: Annotated[str, Option(help="With --store: names the MLflow parent run.")] = "manual",
+    given: Annotated[
+        list[str] | None, Option("--input", help="With --store: NAME=URI of an earlier output.")
+    ] = None,
+    shard: Annotated[str, Option(help="With --store: K/N, or merge/N after those.")] = "1/1",
+    uri_file: Annotated[Path | None, Option(help="With --store: gets the output's URI.")] = None,
+) -> None:
+    """Run one stage, of the project in this folder or in a pod."""
+    if processes > 1 and "RANK" not in os.environ:
+        torchrun = ["-m", "torch.distributed.run", "--standalone", f"--nproc-per-node={processes}"]
+        os.execv(sys.executable, [sys.executable, *torchrun, "-m", "rbass", "--", *sys.argv[1:]])
+    if store is None:
+        from rbass.workflow.local import run_stage
 
-    run_stage(name)
+        if given or uri_file or shard != "1/1" or params != "{}":
+            raise InputError("--params, --input, --shard and --uri-file need --store")
+        run_stage(name)
+        return
+
+    from rbass.workflow.pod import run_step
+
+    if uri := run_step(name, params, store, run, given or [], shard):
+        print(uri)
+        if uri_file:
+            uri_file.parent.mkdir(parents=True, exist_ok=True)
+            uri_file.write_text(uri)
+
+
+@app.command()
+def submit(
+    to: Annotated[Literal["kubeflow", "argo"], Option(help="Which system runs the pods.")],
+    host: Annotated[str | None, Option(help="The URL of its API server.")] = None,
+    images: Annotated[Path, Option(help="Written by `make push`.")] = Path("images.lock"),
+    sweep: Annotated[str | None, Option(help="KEY=VALUE,VALUE: run each of these.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print what would be sent.")] = False,
+    wait: Annotated[bool, Option("--wait", help="Show each step's state until the end.")] = False,
+) -> None:
+    """Run the project in this folder on a Kubernetes cluster."""
+    from rbass.cluster.submit import submit
+
+    submit(to, host, images, sweep, dry_run, wait)
+
+
+@app.command()
+def sync(
+    store: Annotated[str | None, Option(help="A cluster's S3 prefix, not this folder.")] = None,
+) -> None:
+    """Give MLflow the runs that it missed during an outage."""
+    from rbass.workflow import local, pod
+    from rbass.workflow.object_store import ObjectStore
+    from rbass.workflow.reporter import deliver_waiting
+
+    with tempfile.TemporaryDirectory() as folder:
+        shelf = pod.undelivered(ObjectStore(store), Path(folder)) if store else local.UNDELIVERED
+        if waiting := deliver_waiting(shelf):
+            raise InputError(f"{waiting} runs are still waiting for MLflow")
 
 
 @app.command()
@@ -79,7 +135,7 @@ def score(
 
     model = (bert_model or EvaluateParams().bert_model) if bert else None
     params = EvaluateParams(stem=stem, bert_model=model, bert_layer=bert_layer)
-    scores = scoring.score(texts, given, params, "auto")
+    scores = scoring.Scorer(params, "auto")(texts, given)
     means = {
         name: round(fmean(scores[name]), 4) if name in scores else None for name in scoring.METRICS
     }

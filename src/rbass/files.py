@@ -1,12 +1,16 @@
-"""Text, JSON and JSON Lines files."""
+"""Text, JSON, JSON Lines and YAML files."""
 
 import gzip
 import hashlib
+import io
 import json
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+
+from ruamel.yaml import YAML
 
 from rbass.errors import InputError
 
@@ -49,10 +53,18 @@ def write_jsonl(path: Path, values: Iterable[Any]) -> None:
         file.writelines(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
 
 
+def to_yaml(value: Any) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = sys.maxsize
+    yaml.dump(value, text)
+    return text.getvalue()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def digest(paths: Iterable[Path]) -> str:
     """One hash of the files' contents, in order."""
-    combined = hashlib.sha256()
-    for path in paths:
-        with path.open("rb") as file:
-            combined.update(hashlib.file_digest(file, "sha256").digest())
-    return combined.hexdigest()
+    return hashlib.sha256("".join(map(sha256, paths)).encode()).hexdigest()

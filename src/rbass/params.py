@@ -22,6 +22,7 @@ from rbass.files import read_lines
 
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
+Quantity = Annotated[str, Field(pattern=r"^[1-9]\d*[MG]i$")]
 Precision = Literal["auto", "bf16", "fp32"]
 LABEL_KINDS = ("lexical", "semantic")
 DEFAULT_GATE_THRESHOLD = 0.5
@@ -169,9 +170,28 @@ class TrackingParams(Section):
     experiment: Annotated[str, Field(pattern=r"^\w[\w. -]*$")] = "rbass"
 
 
+class ResourceParams(Section):
+    gpus: NonNegativeInt | None = None
+    cpus: PositiveInt | None = None
+    memory: Quantity | None = None
+    shared_memory: Quantity | None = None
+
+
+class ClusterParams(Section):
+    namespace: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]*$")] = "rbass"
+    store: Annotated[str, Field(pattern=r"^s3://[\w.-]+(/[\w./-]*)?$")] = "s3://rbass/store"
+    registry: Annotated[str, Field(pattern=r"^[\w.:/-]+$")] = "localhost/rbass"
+    mlflow_url: Annotated[str, Field(pattern=r"^https?://[^@\s]+$")] = "http://127.0.0.1:5000"
+    shards: Annotated[int, Field(ge=1, le=64)] = 1
+    gpus: NonNegativeInt | None = None
+    gpu_type: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")] = "nvidia.com/gpu"
+    resources: dict[str, ResourceParams] = {}
+
+
 class Params(Section):
     seed: Annotated[int, Field(ge=0, lt=2**32)]
     precision: Precision
+    part_size: PositiveInt
     corpus: CorpusParams
     blocks: BlockParams
     features: FeatureParams | None = None
@@ -186,6 +206,7 @@ class Params(Section):
     decode: DecodeParams
     evaluate: EvaluateParams
     tracking: TrackingParams = TrackingParams()
+    cluster: ClusterParams = ClusterParams()
 
     @model_validator(mode="after")
     def _one_backbone(self) -> Self:
@@ -209,8 +230,12 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{place}: {cause}") from None
 
 
-def load_params(path: Path) -> Params:
+def parse_params(settings: Any, source: str | Path) -> Params:
     try:
-        return Params.model_validate(read_yaml(path))
+        return Params.model_validate(settings)
     except ValidationError as error:
-        raise InputError(f"{path}: {describe(error, 'unknown parameter')}") from None
+        raise InputError(f"{source}: {describe(error, 'unknown parameter')}") from None
+
+
+def load_params(path: Path) -> Params:
+    return parse_params(read_yaml(path), path)

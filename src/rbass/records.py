@@ -3,14 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, model_validator
+
+from rbass.frames import StoredFrames
 
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = ("train", "val", "test")
-FRAMES_PER_SECOND = 100
-Frames = NDArray[np.floating]
 
 
 class Segment(BaseModel):
@@ -55,6 +53,10 @@ class Recording(BaseModel):
         return self
 
     @property
+    def media(self) -> str:
+        return self.features or self.audio or ""
+
+    @property
     def timed(self) -> bool:
         return bool(self.transcript) and self.transcript[0].start is not None
 
@@ -70,7 +72,7 @@ class Block:
     recording: str
     index: int
     text: str
-    frames: Frames | None = field(default=None, compare=False, repr=False)
+    frames: StoredFrames | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -98,21 +100,26 @@ class Labels(BaseModel):
 class Summary(BaseModel):
     """One system's output for one recording."""
 
-    id: str
     text: str
-    blocks: int
     kept: tuple[int, ...]
     seconds: float
 
 
+class Outputs(BaseModel):
+    """Every system's output for one recording, by the name of its row."""
+
+    id: str
+    blocks: int
+    summaries: dict[str, Summary] = {}
+
+
 class Row(BaseModel):
-    """One system at one setting, with its output for every recording."""
+    """One system at one setting: a row of the table."""
 
     system: str
     threshold: float | None = None
     matched_to: str | None = None
     k: float | None = None
-    summaries: list[Summary] = []
 
     @property
     def name(self) -> str:

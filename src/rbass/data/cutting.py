@@ -4,8 +4,9 @@ from bisect import bisect_right
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from rbass.frames import FRAMES_PER_SECOND
 from rbass.params import BlockParams
-from rbass.records import FRAMES_PER_SECOND, Recording, Segment
+from rbass.records import Recording, Segment
 from rbass.text import written_words
 
 # The paper joins a tail of under 100 frames to the block of 1,000 before it.

@@ -9,7 +9,7 @@ import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rbass.data.audio import SAMPLE_RATE, Samples
-from rbass.records import FRAMES_PER_SECOND, Frames
+from rbass.frames import FRAMES_PER_SECOND, Frames
 
 _WINDOW = 400
 _HOP = SAMPLE_RATE // FRAMES_PER_SECOND

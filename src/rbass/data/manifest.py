@@ -10,6 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from rbass import s3
+from rbass.bulk import locate
 from rbass.errors import InputError, describe
 from rbass.files import read_lines
 from rbass.records import Recording, Split
@@ -21,16 +23,16 @@ _SPLIT_NAMES: dict[str, Split] = {
 }
 
 
+def is_manifest(name: str) -> bool:
+    return name.lower().endswith((".jsonl", ".jsonl.gz")) and not name.startswith(".")
+
+
 def manifest_files(corpus: Path) -> list[Path]:
     if not corpus.exists():
         raise InputError(f"{corpus}: no such file or folder")
     if not corpus.is_dir():
         return [corpus]
-    files = sorted(
-        path
-        for path in corpus.iterdir()
-        if path.name.lower().endswith((".jsonl", ".jsonl.gz")) and not path.name.startswith(".")
-    )
+    files = sorted(path for path in corpus.iterdir() if is_manifest(path.name))
     if not files:
         raise InputError(f"{corpus}: the folder holds no .jsonl or .jsonl.gz manifest")
     return files
@@ -60,10 +62,6 @@ def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
             yield recording
 
 
-def media_path(recording: Recording) -> Path:
-    return Path(recording.features or recording.audio or "")
-
-
 def _parse(line: str, path: Path, number: int) -> Recording:
     fields = json.loads(line, object_pairs_hook=_fold_keys)
     if not isinstance(fields, dict):
@@ -83,7 +81,7 @@ def _parse(line: str, path: Path, number: int) -> Recording:
     recording.summaries = [" ".join(text.split()) for text in recording.summaries if text.strip()]
     for name in ("audio", "features"):
         if relative := getattr(recording, name):
-            setattr(recording, name, os.path.abspath(path.parent / relative))
+            setattr(recording, name, locate(Path(os.path.abspath(path.parent / relative))))
     return recording
 
 
@@ -120,5 +118,5 @@ def _check(recording: Recording, needs_media: bool) -> None:
         return
     if not (recording.audio or recording.features):
         raise ValueError("no `audio` or `features`; for transcripts, use the how2-text recipe")
-    if not media_path(recording).is_file():
-        raise ValueError(f"{media_path(recording)}: no such file")
+    if not (s3.is_uri(recording.media) or Path(recording.media).is_file()):
+        raise ValueError(f"{recording.media}: no such file")

@@ -1,18 +1,17 @@
-"""Reads the folders that the data stages write, without loading them whole."""
+"""Reads the folders that the stages write, without loading them whole."""
 
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, overload
 
-import numpy as np
-
-from rbass.files import read_json, read_jsonl, write_jsonl
-from rbass.records import Block, Example, Frames, Labels, Recording, Row, Split
-
-FEATURE_TYPE = np.float16
+from rbass.bulk import locate
+from rbass.files import read_json, read_jsonl
+from rbass.frames import StoredFrames
+from rbass.records import Block, Example, Labels, Outputs, Recording, Row, Split
 
 
 def split_file(folder: Path, split: Split) -> Path:
@@ -23,16 +22,29 @@ def read_recordings(corpus: Path, split: Split) -> Iterator[Recording]:
     return map(Recording.model_validate, read_jsonl(split_file(corpus, split)))
 
 
-def read_labels(labels: Path, split: Split) -> dict[str, Labels]:
-    return {line["id"]: Labels(**line) for line in read_jsonl(split_file(labels, split))}
+def read_with_frames(
+    corpus: Path, features: Path | None, split: Split
+) -> Iterator[tuple[Recording, dict[str, Any] | None]]:
+    """Each recording, and where its frames lie: their `file`, `width`, `start` and `count`."""
+    recordings = read_recordings(corpus, split)
+    if features is None:
+        return ((recording, None) for recording in recordings)
+    return zip(recordings, read_jsonl(split_file(features, split)), strict=True)
 
 
-def write_rows(folder: Path, rows: Iterable[Row]) -> None:
-    write_jsonl(folder / "rows.jsonl", (row.model_dump() for row in rows))
+def read_labels(labels: Path, split: Split) -> Iterator[Labels]:
+    return map(Labels.model_validate, read_jsonl(split_file(labels, split)))
 
 
 def read_rows(folder: Path) -> list[Row]:
-    return [Row(**line) for line in read_jsonl(folder / "rows.jsonl")]
+    return [Row(**row) for row in read_json(folder / "rows.json")]
+
+
+def read_outputs(*folders: Path) -> Iterator[Outputs]:
+    """Each recording's summaries by all the systems in these folders."""
+    for lines in zip(*(read_jsonl(folder / "summaries.jsonl") for folder in folders), strict=True):
+        summaries = {name: each for line in lines for name, each in line["summaries"].items()}
+        yield Outputs.model_validate({**lines[0], "summaries": summaries})
 
 
 def spread(count: int, limit: int | None) -> Sequence[int]:
@@ -42,27 +54,16 @@ def spread(count: int, limit: int | None) -> Sequence[int]:
     return [position * count // limit for position in range(limit)]
 
 
-class Features:
-    """One split's frames, end to end in one file, and where each recording's lie."""
-
-    def __init__(self, folder: Path, split: Split) -> None:
-        self.statistics = read_json(folder / "statistics.json")
-        self.spans: dict[str, list[int]] = read_json(folder / f"{split}.json")
-        frames = np.memmap(folder / f"{split}.f16", FEATURE_TYPE, "r")
-        self._frames = np.asarray(frames).reshape(-1, len(self.statistics["mean"]))
-
-    def __getitem__(self, recording: str) -> Frames:
-        return self._frames[slice(*self.spans[recording])]
-
-
 class Examples(Sequence[Example]):
     """One split of a folder of blocks or utterances, read from disk on demand."""
 
-    def __init__(self, folder: Path, split: Split, features: Path | None = None) -> None:
-        self._path = split_file(folder, split)
-        self._features = Features(features, split) if features else None
+    def __init__(
+        self, folder: Path, split: Split, features: Path | None = None, limit: int | None = None
+    ) -> None:
+        self._path, self._features = split_file(folder, split), features
         with self._path.open("rb") as file:
-            self._offsets = array("q", accumulate(map(len, file), initial=0))[:-1]
+            offsets = array("q", accumulate(map(len, file), initial=0))
+        self._offsets = array("q", (offsets[each] for each in spread(len(offsets) - 1, limit)))
 
     def __len__(self) -> int:
         return len(self._offsets)
@@ -78,16 +79,17 @@ class Examples(Sequence[Example]):
             file.seek(self._offsets[position])
             return self._example(json.loads(file.readline()))
 
-    def __iter__(self) -> Iterator[Example]:
-        return map(self._example, read_jsonl(self._path))
-
-    def sample(self, limit: int | None) -> Iterator[Example]:
-        return (self[position] for position in spread(len(self), limit))
-
     def _example(self, line: dict[str, Any]) -> Example:
-        frames = self._features[line["id"]] if self._features else None
+        frames = None
+        if self._features:
+            place = line["frames"]
+            location = _locate(self._features.absolute() / place.pop("file"))
+            frames = StoredFrames(location, **place)
         blocks = [
-            Block(line["id"], index, text, None if frames is None else frames[start:end])
+            Block(line["id"], index, text, None if frames is None else frames.cut(start, end))
             for index, (text, start, end) in enumerate(line["pieces"])
         ]
         return Example(line["id"], blocks, line["summaries"])
+
+
+_locate = lru_cache(maxsize=1024)(locate)

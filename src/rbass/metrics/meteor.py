@@ -20,14 +20,21 @@ class _EnglishWordNet(WordNetCorpusReader):
         """The mapping serves other languages only, and takes seconds to build."""
 
 
-def meteor(texts: Sequence[str], references: Sequence[Sequence[str]]) -> dict[str, list[float]]:
-    wordnet = SimpleNamespace(synsets=cache(_wordnet().synsets))
-    stemmer = SimpleNamespace(stem=cache(PorterStemmer().stem))
-    scores = [
-        100 * meteor_score(map(words, refs), words(text), stemmer=stemmer, wordnet=wordnet)
-        for text, refs in zip(texts, references, strict=True)
-    ]
-    return {"meteor": scores}
+class Meteor:
+    def __init__(self) -> None:
+        self._lookups = {
+            "wordnet": SimpleNamespace(synsets=cache(_wordnet().synsets)),
+            "stemmer": SimpleNamespace(stem=cache(PorterStemmer().stem)),
+        }
+
+    def __call__(
+        self, texts: Sequence[str], references: Sequence[Sequence[str]]
+    ) -> dict[str, list[float]]:
+        scores = [
+            100 * meteor_score(map(words, refs), words(text), **self._lookups)
+            for text, refs in zip(texts, references, strict=True)
+        ]
+        return {"meteor": scores}
 
 
 def _wordnet() -> WordNetCorpusReader:

@@ -11,6 +11,7 @@ from espnet2.asr.specaug.specaug import SpecAug
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
+from rbass.frames import StoredFrames, load_all
 from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.padding import map_by_size, pad, round_up
@@ -89,7 +90,7 @@ class Conformer(Backbone):
         return map_by_size(
             self._encode_batch,
             blocks,
-            size=lambda block: round_up(len(_frames(block)), _FRAME_MULTIPLE),
+            size=lambda block: round_up(len(_stored(block)), _FRAME_MULTIPLE),
             batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
         )
 
@@ -97,8 +98,8 @@ class Conformer(Backbone):
         self, blocks: Sequence[Block], multiple: int = _FRAME_MULTIPLE
     ) -> list[Tensor]:
         inputs = []
-        for block in blocks:
-            frames = (_frames(block).to(self.device) - self.mean) / self.std
+        for loaded in load_all([_stored(block) for block in blocks]):
+            frames = (torch.tensor(loaded, device=self.device) - self.mean) / self.std
             missing = max(0, _FEWEST_FRAMES - len(frames))
             inputs.append(nn.functional.pad(frames, (0, 0, 0, missing)) if missing else frames)
         padded, mask = pad(inputs, multiple=multiple)
@@ -154,9 +155,9 @@ class Conformer(Backbone):
         return cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
 
 
-def _frames(block: Block) -> Tensor:
+def _stored(block: Block) -> StoredFrames:
     assert block.frames is not None, "the conformer needs features"
-    return torch.from_numpy(block.frames.copy())
+    return block.frames
 
 
 def _attention(module: Any, norm: nn.Module) -> Attention:

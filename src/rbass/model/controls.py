@@ -1,6 +1,6 @@
 """Policies that ignore content, made to keep exactly as many blocks as the one they control for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 Kept = dict[str, tuple[int, ...]]
@@ -12,12 +12,18 @@ def random_blocks(counts: Mapping[str, int], total: int, seed: int) -> Kept:
     return _first_by_rank(counts, total, seed, lambda index: min(index, 1))
 
 
-def opening_blocks(counts: Mapping[str, int], total: int, seed: int) -> tuple[Kept, float]:
-    """The first k blocks, and k. With k = 2.3, a seeded 30% of recordings keep a third block."""
-    kept = _first_by_rank(counts, total, seed, lambda index: index)
-    deepest = max(map(len, kept.values()))
-    reached = sum(len(blocks) == deepest for blocks in kept.values())
-    return kept, deepest - 1 + reached / sum(count >= deepest for count in counts.values())
+def opening_blocks(counts: Mapping[str, int], total: int, seed: int) -> Kept:
+    """The first k blocks. With k = 2.3, a seeded 30% of recordings keep a third block."""
+    return _first_by_rank(counts, total, seed, lambda index: index)
+
+
+def fractional_k(counts: Sequence[int], total: int) -> float:
+    """The k at which recordings of these lengths keep `total` blocks."""
+    k = 0
+    while (reaching := sum(count > k for count in counts)) < total:
+        total -= reaching
+        k += 1
+    return k + total / reaching
 
 
 def _first_by_rank(

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from itertools import batched
 from pathlib import Path
 
 import torch
@@ -11,6 +12,8 @@ from rbass.model.backbone import Backbone
 from rbass.model.runtime import Runtime
 from rbass.model.spool import Spool, Ticket
 from rbass.records import Block
+
+_BLOCKS_AT_ONCE = 512
 
 
 class Encodings:
@@ -31,15 +34,14 @@ class Encodings:
     def prepare(self, blocks: Iterable[Block]) -> None:
         """Encodes the blocks that are new, together."""
         new = {_key(block): block for block in blocks if _key(block) not in self._entries}
-        if not new:
-            return
-        started = time.perf_counter()
-        with self._runtime.autocast():
-            encoded = self._backbone.encode(list(new.values()))
-        self._runtime.synchronize()
-        seconds = (time.perf_counter() - started) / len(new)
-        for key, states in zip(new, encoded, strict=True):
-            self._entries[key] = self._spool.put(states), seconds
+        for some in batched(new.values(), _BLOCKS_AT_ONCE):
+            started = time.perf_counter()
+            with self._runtime.autocast():
+                encoded = self._backbone.encode(some)
+            self._runtime.synchronize()
+            seconds = (time.perf_counter() - started) / len(some)
+            for block, states in zip(some, encoded, strict=True):
+                self._entries[_key(block)] = self._spool.put(states), seconds
 
     def seconds(self, blocks: Iterable[Block]) -> float:
         """What encoding these blocks took, as their shares of the batches that they were in."""

@@ -1,5 +1,6 @@
 """Where models run, and at what precision."""
 
+import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Self
@@ -18,6 +19,8 @@ class Runtime:
     @classmethod
     def choose(cls, precision: Precision) -> Self:
         if torch.cuda.is_available():
+            # torchrun gives each of a machine's processes a number, which picks its GPU.
+            torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
             device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
         else:
             device, native = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))

@@ -27,7 +27,7 @@ class Hypothesis:
 
 class Search:
     def __init__(self, backbone: Backbone, runtime: Runtime, batch_size: int) -> None:
-        self._backbone, self._batch_size = backbone, batch_size
+        self._backbone, self.batch_size = backbone, batch_size
         self._decoder = CachedDecoder(backbone.decoder_parts(), runtime.dtype)
 
     def __call__(self, memories: Sequence[Tensor], params: SearchParams) -> list[Hypothesis]:
@@ -35,7 +35,7 @@ class Search:
             partial(self._search, params=params),
             memories,
             size=lambda memory: round_up(len(memory), _MEMORY_MULTIPLE),
-            batch_size=lambda _: self._batch_size,
+            batch_size=lambda _: self.batch_size,
         )
 
     def texts(self, memories: Sequence[Tensor], params: SearchParams) -> list[str]:

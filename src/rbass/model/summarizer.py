@@ -1,8 +1,7 @@
 """One trained model under many policies, doing no piece of work twice."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import batched
@@ -11,13 +10,11 @@ from typing import NamedTuple
 from torch import Tensor
 
 from rbass.job import progress
-from rbass.model.bundle import Bundle
 from rbass.model.controls import Kept
 from rbass.model.encodings import Encodings
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import MemoryKey, Reading, read_through
 from rbass.model.memory import Memory
-from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.params import SearchParams
 from rbass.records import Block, Summary
@@ -36,47 +33,51 @@ class Choice(NamedTuple):
 class Summarizer:
     def __init__(
         self,
-        bundle: Bundle,
+        search: Search,
+        memory_size: int,
         recordings: Mapping[str, Sequence[Block]],
         encodings: Encodings,
-        runtime: Runtime,
-        batch_size: int,
     ) -> None:
-        self._recordings, self._encodings = recordings, encodings
-        self._search = Search(bundle.backbone, runtime, batch_size)
-        self._empty = Memory(bundle.memory_size)
-        self._pool_size = _POOL * batch_size
+        self._search, self._recordings, self._encodings = search, recordings, encodings
+        self._empty = Memory(memory_size)
 
     def sweep(
-        self, gates: Sequence[Gate], thresholds: Sequence[float]
+        self, gates: Collection[Gate], thresholds: Sequence[float]
     ) -> dict[tuple[Gate, float], Choice]:
         """Every gate at every threshold in one pass, so that they share their draft summaries."""
-        policies = [(gate, threshold) for gate in gates for threshold in thresholds]
-        kept: dict[tuple[Gate, float], Kept] = defaultdict(dict)
-        seconds: dict[tuple[Gate, float], dict[str, float]] = defaultdict(dict)
-        groups = list(batched(self._recordings.values(), self._pool_size // 2))
-        for group in progress(groups, "gating"):
-            readings = [
-                _GatedReading(blocks, self._empty, threshold=threshold, gate=gate)
-                for gate, threshold in policies
-                for blocks in group
-            ]
-            drafts = Drafts(self._search, max(gate.draft_tokens for gate in gates))
-            read_through(readings, self._encodings, partial(_judge, drafts))
-            for reading in readings:
-                recording, policy = reading.key[0], (reading.gate, reading.threshold)
-                kept[policy][recording] = reading.kept
-                drafting = sum(drafts.seconds[key] for key in reading.drafted)
-                seconds[policy][recording] = drafting + reading.gate_seconds
-        return {policy: Choice(kept[policy], seconds[policy]) for policy in policies}
+        if not gates:
+            return {}
+        readings = {
+            (gate, threshold): {
+                name: _GatedReading(blocks, self._empty, threshold=threshold, gate=gate)
+                for name, blocks in self._recordings.items()
+            }
+            for gate in gates
+            for threshold in thresholds
+        }
+        drafts = Drafts(self._search, max(gate.draft_tokens for gate in gates))
+        together = [reading for some in readings.values() for reading in some.values()]
+        read_through(together, self._encodings, partial(_judge, drafts))
+        return {
+            policy: Choice(
+                {name: reading.kept for name, reading in some.items()},
+                {
+                    name: reading.gate_seconds + sum(drafts.seconds[key] for key in reading.drafted)
+                    for name, reading in some.items()
+                },
+            )
+            for policy, some in readings.items()
+        }
 
-    def summarize(self, choices: Sequence[Choice], params: SearchParams) -> list[list[Summary]]:
+    def summarize(
+        self, choices: Sequence[Choice], params: SearchParams
+    ) -> list[dict[str, Summary]]:
         """Each choice's final summaries. Shared work is charged in full to all that need it."""
         distinct = {key for choice in choices for key in choice.kept.items()}
         decoded = self._decode(sorted(distinct, key=lambda key: (len(key[1]), key)), params)
         outputs = []
         for choice in choices:
-            summaries = []
+            summaries = {}
             for recording, kept in choice.kept.items():
                 blocks = self._recordings[recording]
                 text, seconds = decoded[recording, kept]
@@ -84,9 +85,7 @@ class Summarizer:
                     seconds += self._encodings.seconds(blocks[index] for index in kept)
                 else:
                     seconds += self._encodings.seconds(blocks) + choice.gate_seconds[recording]
-                summaries.append(
-                    Summary(id=recording, text=text, blocks=len(blocks), kept=kept, seconds=seconds)
-                )
+                summaries[recording] = Summary(text=text, kept=kept, seconds=seconds)
             outputs.append(summaries)
         return outputs
 
@@ -94,7 +93,7 @@ class Summarizer:
         self, keys: Iterable[MemoryKey], params: SearchParams
     ) -> dict[MemoryKey, tuple[str, float]]:
         decoded: dict[MemoryKey, tuple[str, float]] = {}
-        for pool in progress(list(batched(keys, self._pool_size)), "decoding"):
+        for pool in progress(list(batched(keys, _POOL * self._search.batch_size)), "decoding"):
             readings = [Reading(self._recordings[name], self._empty, kept) for name, kept in pool]
             read_through(readings, self._encodings)
             started = time.perf_counter()

@@ -1,6 +1,7 @@
 # A small conformer on synthetic speech. It shows the machinery, and is no evidence about real speech.
 seed: 0
 precision: auto
+part_size: 256
 
 corpus:
   path: null # null: generate the demo corpus, with this many recordings

@@ -1,6 +1,7 @@
 # BART on block transcripts, sized for about an hour on two cores.
 seed: 0
 precision: auto
+part_size: 256
 
 corpus:
   path: corpus

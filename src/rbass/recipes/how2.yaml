@@ -2,6 +2,7 @@
 # The numbers of steps are a starting point: this recipe has not been trained to the end.
 seed: 0
 precision: auto
+part_size: 256
 
 corpus:
   path: corpus

@@ -1,6 +1,6 @@
 """How many blocks each kind of label drops, where they lie, and how far the kinds agree."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from statistics import fmean
 from typing import Any
@@ -11,11 +11,11 @@ from rbass.records import Labels
 
 
 def label_statistics(
-    labels: Mapping[str, Mapping[str, Labels]], thresholds: Mapping[str, float]
+    labels: Mapping[str, Iterable[Labels]], thresholds: Mapping[str, float]
 ) -> dict[str, Any]:
     statistics: dict[str, Any] = {}
-    for kind, recordings in labels.items():
-        flags = [each.relevant for each in recordings.values()]
+    kinds = {kind: [each.relevant for each in recordings] for kind, recordings in labels.items()}
+    for kind, flags in kinds.items():
         statistics[kind] = {
             "threshold": thresholds[kind],
             "dropped_pct": 100 * (1 - float(np.concatenate(flags).mean())),
@@ -23,10 +23,7 @@ def label_statistics(
                 fmean(flag for flag in column if flag is not None) for column in zip_longest(*flags)
             ],
         }
-    pairs = [
-        (np.array(each.relevant), np.array(labels["semantic"][name].relevant))
-        for name, each in labels["lexical"].items()
-    ]
+    pairs = [(np.array(one), np.array(other)) for one, other in zip(*kinds.values(), strict=True)]
     statistics["agreement"] = {
         "share_of_blocks": float(np.concatenate([one == other for one, other in pairs]).mean()),
         "cosine": fmean(_cosine(one, other) for one, other in pairs),

@@ -23,7 +23,7 @@ def run(
 ) -> None:
     runtime = Runtime.choose(precision)
     bundle = Bundle.load(summarizer / "bundle", runtime)
-    labelled = read_labels(labels, "train")
+    labelled = {each.id: each.kept for each in read_labels(labels, "train")}
     # The encoder stays frozen, so that decoding can share its outputs among all the models.
     objective = Summarization(
         bundle.backbone,
@@ -31,9 +31,9 @@ def run(
         adapt,
         runtime,
         frozen_cache=job.scratch,
-        labels=labelled | read_labels(labels, "val"),
+        kept=labelled | {each.id: each.kept for each in read_labels(labels, "val")},
     )
-    training = [each for each in Examples(blocks, "train", features) if each.id in labelled]
-    validation = list(Examples(blocks, "val", features).sample(adapt.validation_size))
+    training = Examples(blocks, "train", features, len(labelled))
+    validation = Examples(blocks, "val", features, adapt.validation_size)
     train(job, objective, training, validation, adapt, seed)
     bundle.save(job.out / "bundle")

@@ -1,15 +1,18 @@
 """Pretrains the conformer as a recogniser, and reports its word error rate."""
 
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from itertools import batched
 from pathlib import Path
+from typing import Any
 
 import torch
 
 from rbass.data.cutting import cut_utterances
-from rbass.data.stored import Features, read_recordings, spread
+from rbass.data.stored import Examples, read_recordings, read_with_frames, split_file
 from rbass.errors import InputError
-from rbass.files import write_json
+from rbass.files import read_json, write_json, write_jsonl
+from rbass.frames import FRAMES_PER_SECOND
 from rbass.job import Job, progress, say
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
@@ -17,11 +20,11 @@ from rbass.model.conformer import Conformer, train_tokenizer
 from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
-from rbass.records import FRAMES_PER_SECOND, SPLITS, Block, Split
+from rbass.records import SPLITS, Example, Split
 from rbass.training.recognition import Recognition
 from rbass.training.trainer import train
 
-_BATCH_SIZE = 256
+_BATCH_SIZE = 64
 _TOKENS_PER_SECOND = 15
 
 
@@ -36,15 +39,23 @@ def run(
     precision: Precision,
 ) -> None:
     runtime = Runtime.choose(precision)
-    utterances = {split: _utterances(corpus, features, split, blocks, asr) for split in SPLITS}
     torch.manual_seed(seed)
     tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
-    backbone = Conformer(conformer, tokenizer, Features(features, "train").statistics)
-    held_out = utterances["val"]
-    validation = [held_out[each] for each in spread(len(held_out), asr.validation_size)]
-    train(job, Recognition(backbone, asr, runtime), utterances["train"], validation, asr, seed)
-    Bundle(backbone, blocks).save(job.out / "bundle")
-    rates = {f"{split}_wer": _wer(backbone, utterances[split], runtime) for split in SPLITS[1:]}
+    backbone = Conformer(conformer, tokenizer, read_json(features / "statistics.json"))
+    with tempfile.TemporaryDirectory(dir=job.scratch) as name:
+        cut = Path(name)
+        for split in SPLITS:
+            write_jsonl(split_file(cut, split), _utterances(corpus, features, split, blocks, asr))
+        training = Examples(cut, "train", features)
+        validation = Examples(cut, "val", features, asr.validation_size)
+        train(job, Recognition(backbone, asr, runtime), training, validation, asr, seed)
+        Bundle(backbone, blocks).save(job.out / "bundle")
+        rates = {
+            f"{split}_wer": word_error_rate(
+                _hear(backbone, Examples(cut, split, features), runtime)
+            )
+            for split in SPLITS[1:]
+        }
     write_json(job.out / "wer.json", rates)
     job.log(rates, 0)
     say("WER: {val_wer:.2f}% on validation, {test_wer:.2f}% on test".format(**rates))
@@ -58,16 +69,17 @@ def _training_texts(corpus: Path) -> Iterator[str]:
 
 def _utterances(
     corpus: Path, features: Path, split: Split, blocks: BlockParams, asr: AsrParams
-) -> list[Block]:
-    stored = Features(features, split)
-    usable, too_long = [], 0
-    for recording in read_recordings(corpus, split):
-        frames = stored[recording.id]
-        for index, (text, start, end) in enumerate(cut_utterances(recording, len(frames), blocks)):
-            if end - start > asr.max_seconds * FRAMES_PER_SECOND:
+) -> Iterator[dict[str, Any]]:
+    """Each as an example of one block."""
+    usable = too_long = 0
+    for recording, frames in read_with_frames(corpus, features, split):
+        assert frames is not None
+        for piece in cut_utterances(recording, frames["count"], blocks):
+            if piece.end - piece.start > asr.max_seconds * FRAMES_PER_SECOND:
                 too_long += 1
-            elif text and end > start:
-                usable.append(Block(recording.id, index, text, frames[start:end]))
+            elif piece.text and piece.end > piece.start:
+                usable += 1
+                yield {"id": recording.id, "frames": frames, "pieces": [piece], "summaries": []}
     if not usable:
         raise InputError(
             f"corpus.path: no {split} utterance is within asr.max_seconds ({asr.max_seconds:g}); "
@@ -75,17 +87,19 @@ def _utterances(
         )
     if too_long:
         say(f"{split}: left out {too_long} utterances longer than asr.max_seconds")
-    return usable
 
 
 @torch.no_grad()
-def _wer(backbone: Conformer, utterances: list[Block], runtime: Runtime) -> float:
+def _hear(
+    backbone: Conformer, utterances: Sequence[Example], runtime: Runtime
+) -> Iterator[tuple[str, str]]:
+    """What the model heard in each utterance, and what was said."""
     search = Search(backbone, runtime, _BATCH_SIZE)
-    longest = max(len(each.frames) for each in utterances if each.frames is not None)
-    most_tokens = min(1000, 1 + longest * _TOKENS_PER_SECOND // FRAMES_PER_SECOND)
-    heard = []
-    for batch in progress(list(batched(utterances, _BATCH_SIZE)), "recognising"):
+    for batch in batched(progress(utterances, "recognising"), _BATCH_SIZE):
+        blocks = [example.blocks[0] for example in batch]
+        longest = max(len(block.frames or ()) for block in blocks)
+        most_tokens = min(1000, 1 + longest * _TOKENS_PER_SECOND // FRAMES_PER_SECOND)
         with runtime.autocast():
-            encoded = backbone.encode(batch)
-        heard += search.texts(encoded, SearchParams(max_tokens=most_tokens))
-    return word_error_rate(heard, [utterance.text for utterance in utterances])
+            encoded = backbone.encode(blocks)
+        heard = search.texts(encoded, SearchParams(max_tokens=most_tokens))
+        yield from zip(heard, (block.text for block in blocks), strict=True)

@@ -1,71 +1,81 @@
 """The two systems without a model: `blind` and `nearest`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import batched
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
-from rbass.data.stored import Examples, spread, write_rows
-from rbass.job import Job
-from rbass.records import Example, Row, Split, Summary
+from rbass.data.stored import Examples, spread
+from rbass.files import write_json, write_jsonl
+from rbass.job import Job, progress
+from rbass.records import Example, Outputs, Row, Split, Summary
 from rbass.text import words
 
 _BLIND_CANDIDATES = 20_000
 _BLIND_JUDGES = 1000
-_QUERIES_AT_ONCE = 100
+_AT_ONCE = 500
+# Hashed, so that no vocabulary grows with the corpus. How2's 70,000 words seldom collide.
+_TERMS = 2**21
 
 
 def run(job: Job, blocks: Path, split: Split) -> None:
-    training, evaluated = Examples(blocks, "train"), list(Examples(blocks, split))
-    summaries = [example.summaries[0] for example in training]
-    fixed = most_typical(summaries)
-    blind = [
-        Summary(id=example.id, text=fixed, blocks=len(example.blocks), kept=(), seconds=0.0)
-        for example in evaluated
-    ]
-    nearest = _nearest(training, summaries, evaluated)
-    write_rows(
-        job.out, [Row(system="blind", summaries=blind), Row(system="nearest", summaries=nearest)]
-    )
+    training, evaluated = Examples(blocks, "train"), Examples(blocks, split)
+    candidates = Examples(blocks, "train", limit=_BLIND_CANDIDATES)
+    fixed = most_typical([example.summaries[0] for example in candidates])
+    closest, seconds = _nearest(training, evaluated)
+
+    def outputs(example: Example, position: int) -> dict[str, Any]:
+        every_block, copied = tuple(range(len(example.blocks))), training[position].summaries[0]
+        summaries = {
+            "blind": Summary(text=fixed, kept=(), seconds=0.0),
+            "nearest": Summary(text=copied, kept=every_block, seconds=seconds),
+        }
+        return Outputs(id=example.id, blocks=len(every_block), summaries=summaries).model_dump()
+
+    write_jsonl(job.out / "summaries.jsonl", map(outputs, evaluated, closest))
+    write_json(job.out / "rows.json", [Row(system=s).model_dump() for s in ("blind", "nearest")])
 
 
 def most_typical(summaries: Sequence[str]) -> str:
     """The summary with the best mean ROUGE-L against the others."""
-    candidates, judges = (
-        [summaries[each] for each in spread(len(summaries), limit)]
-        for limit in (_BLIND_CANDIDATES, _BLIND_JUDGES)
-    )
+    judges = [words(summaries[each]) for each in spread(len(summaries), _BLIND_JUDGES)]
     # Indel similarity is 2·LCS / (both lengths), which is ROUGE-L's F.
-    scores = cdist(
-        list(map(words, candidates)),
-        list(map(words, judges)),
-        scorer=Indel.normalized_similarity,
-        workers=-1,
-    )
-    return candidates[int(scores.mean(axis=1).argmax())]
+    means = [
+        cdist([*map(words, some)], judges, scorer=Indel.normalized_similarity, workers=-1).mean(1)
+        for some in batched(summaries, _AT_ONCE)
+    ]
+    return summaries[int(np.concatenate(means).argmax())]
 
 
-def _nearest(training: Examples, summaries: list[str], evaluated: list[Example]) -> list[Summary]:
-    vectorizer = TfidfVectorizer(analyzer=_transcript_words, sublinear_tf=True, dtype=np.float32)
-    index = vectorizer.fit_transform(training).T.tocsr()
-    outputs = []
-    for batch in batched(evaluated, _QUERIES_AT_ONCE):
+def _nearest(training: Sequence[Example], evaluated: Sequence[Example]) -> tuple[list[int], float]:
+    """Each recording's closest training recording, and the seconds that a lookup takes."""
+    containing = np.zeros(_TERMS, np.int32)
+    for some in batched(progress(training, "counting words"), _AT_ONCE):
+        np.add.at(containing, _counts(some).indices, 1)
+    tfidf = TfidfTransformer(sublinear_tf=True)
+    tfidf.idf_ = (1 + np.log((1 + len(training)) / (1 + containing))).astype(np.float32)
+    queries = tfidf.transform(_counts(evaluated))
+    best, closest = np.full(len(evaluated), -1.0), np.zeros(len(evaluated), int)
+    seconds = 0.0
+    for number, some in enumerate(batched(progress(training, "comparing"), _AT_ONCE)):
+        index = tfidf.transform(_counts(some)).T.tocsr()
         started = time.perf_counter()
-        closest = (vectorizer.transform(batch) @ index).toarray().argmax(axis=1)
-        seconds = (time.perf_counter() - started) / len(batch)
-        for example, position in zip(batch, closest, strict=True):
-            count = len(example.blocks)
-            text, kept = summaries[position], tuple(range(count))
-            outputs.append(
-                Summary(id=example.id, text=text, blocks=count, kept=kept, seconds=seconds)
-            )
-    return outputs
+        similarity = (queries @ index).toarray()
+        better = similarity.max(axis=1) > best
+        closest[better] = number * _AT_ONCE + similarity.argmax(axis=1)[better]
+        best = np.maximum(best, similarity.max(axis=1))
+        seconds += time.perf_counter() - started
+    return closest.tolist(), seconds / len(evaluated)
 
 
-def _transcript_words(example: Example) -> list[str]:
-    return words(" ".join(block.text for block in example.blocks))
+def _counts(examples: Iterable[Example]) -> Any:
+    vectorizer = HashingVectorizer(
+        analyzer=words, n_features=_TERMS, alternate_sign=False, norm=None, dtype=np.float32
+    )
+    return vectorizer.transform(" ".join(block.text for block in each.blocks) for each in examples)

@@ -34,7 +34,7 @@ def run(
         backbone = Bundle.load(asr / "bundle", runtime).backbone
     cache = job.scratch if bass.freeze_encoder else None
     objective = Summarization(backbone, bass.memory_size, bass, runtime, cache)
-    validation = list(Examples(blocks, "val", features).sample(bass.validation_size))
+    validation = Examples(blocks, "val", features, bass.validation_size)
     train(job, objective, Examples(blocks, "train", features), validation, bass, seed)
     cutting = BlockParams(**read_json(blocks / "cutting.json"))
     Bundle(backbone, cutting, bass.memory_size).save(job.out / "bundle")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rbass.data.cutting import cut_blocks
-from rbass.data.stored import Features, read_recordings, split_file
+from rbass.data.stored import read_with_frames, split_file
 from rbass.errors import InputError
 from rbass.files import write_json, write_jsonl
 from rbass.job import Job, say
@@ -25,17 +25,21 @@ def run(job: Job, corpus: Path, blocks: BlockParams, features: Path | None = Non
 def _lines(
     corpus: Path, split: Split, blocks: BlockParams, features: Path | None
 ) -> Iterator[dict[str, Any]]:
-    frames = Features(features, split) if features else None
     used = unused = 0
-    for recording in read_recordings(corpus, split):
+    for recording, frames in read_with_frames(corpus, features, split):
         if not recording.summaries:
             unused += 1
             continue
         if any(segment.span[1] > _LATEST_SECOND for segment in recording.transcript):
             raise InputError(f"{recording.id}: has a time past {_LATEST_SECOND:,} seconds")
         used += 1
-        pieces = cut_blocks(recording, len(frames[recording.id]) if frames else None, blocks)
-        yield {"id": recording.id, "pieces": pieces, "summaries": recording.summaries}
+        pieces = cut_blocks(recording, frames["count"] if frames else None, blocks)
+        yield {
+            "id": recording.id,
+            "frames": frames,
+            "pieces": pieces,
+            "summaries": recording.summaries,
+        }
     if not used:
         raise InputError(f"corpus.path: no {split} recording has a `summary`")
     if unused:

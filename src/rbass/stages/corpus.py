@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from rbass.data.manifest import media_path, read_corpus
+from rbass import s3
+from rbass.data.manifest import read_corpus
 from rbass.data.stored import split_file, spread
 from rbass.errors import InputError
 from rbass.files import digest, write_json
@@ -29,11 +30,12 @@ def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> Non
             line = recording.model_dump_json(exclude_none=True) + "\n"
             files[recording.split].write(line.encode())
             counts[recording.split] += 1
-            if needs_media and corpus.path:
-                media.append(media_path(recording))
+            # The URI of an object on a DVC remote is its hash already.
+            if needs_media and corpus.path and not s3.is_uri(recording.media):
+                media.append(recording.media)
     if media:
         # The media stays where it is. Its hash makes later stages rerun when it changes.
-        write_json(job.out / "media.json", {"sha256": digest(media)})
+        write_json(job.out / "media.json", {"sha256": digest(map(Path, media))})
     job.log({f"{split}_recordings": counts[split] for split in SPLITS}, 0)
 
 
@@ -52,9 +54,13 @@ def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterator[Rec
             f"{path}: no recordings for {' or '.join(empty)}; name a split in each record's "
             "`split` or in its file's name"
         )
-    chosen = {split: set(spread(counts[split], getattr(corpus, split))) for split in SPLITS}
+    chosen = {
+        split: set(spread(counts[split], limit))
+        for split in SPLITS
+        if (limit := getattr(corpus, split))
+    }
     seen: Counter[str] = Counter()
     for recording in read_corpus(path, needs_media):
-        if seen[recording.split] in chosen[recording.split]:
+        if recording.split not in chosen or seen[recording.split] in chosen[recording.split]:
             yield recording
         seen[recording.split] += 1

@@ -1,20 +1,24 @@
 """Scores every row, with bootstrap intervals paired against `bass`."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import batched
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from rbass.data.stored import Examples, read_rows, write_rows
+from rbass.data.stored import Examples, read_outputs, read_rows
 from rbass.files import write_json
-from rbass.job import Job
-from rbass.metrics.bootstrap import Bootstrap
-from rbass.metrics.scoring import METRICS, score, signature
+from rbass.job import Job, progress
+from rbass.metrics.bootstrap import intervals
+from rbass.metrics.scoring import METRICS, Scorer, signature
 from rbass.params import EvaluateParams, Precision
-from rbass.records import Row, Split
+from rbass.records import Example, Outputs, Row, Split
 
 _WITH_INTERVALS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score")
+_RECORDINGS_AT_ONCE = 64
+ByRow = dict[str, dict[str, np.ndarray]]
 
 
 def run(
@@ -27,52 +31,77 @@ def run(
     seed: int,
     precision: Precision,
 ) -> None:
-    references = {example.id: example.summaries for example in Examples(blocks, split)}
     bass, *policies = read_rows(decode)
     rows = [bass, *read_rows(baselines), *policies]
-    # Policies often agree, and each distinct summary is scored once.
-    distinct = sorted({(each.id, each.text) for row in rows for each in row.summaries})
-    places = {pair: place for place, pair in enumerate(distinct)}
-    texts, given = [text for _, text in distinct], [references[name] for name, _ in distinct]
-    scores = {
-        name: np.array(values) for name, values in score(texts, given, evaluate, precision).items()
-    }
-    by_row = {}
-    for row in rows:
-        in_order = {each.id: places[each.id, each.text] for each in row.summaries}
-        chosen = [in_order[name] for name in references]
-        by_row[row.name] = {name: values[chosen] for name, values in scores.items()}
-    bootstrap = Bootstrap(len(references), evaluate.resamples, seed)
-    table = [_line(row, by_row, bootstrap) for row in rows]
+    examples = Examples(blocks, split)
+    pairs = zip(progress(examples, "scoring"), read_outputs(decode, baselines), strict=True)
+    scores = _score_rows(pairs, rows, Scorer(evaluate, precision))
+    total = 0
+    kept: Counter[str] = Counter()
+    seconds: dict[str, float] = defaultdict(float)
+    for outputs in read_outputs(decode, baselines):
+        total += outputs.blocks
+        for name, summary in outputs.summaries.items():
+            kept[name] += len(summary.kept)
+            seconds[name] += summary.seconds
+    table = [
+        {
+            "system": row.system,
+            "threshold": row.threshold,
+            "dropped_pct": 100 * (1 - kept[row.name] / total),
+            **{n: scores[row.name][n].mean() if n in scores["bass"] else None for n in METRICS},
+            "seconds": seconds[row.name] / len(examples),
+            "name": row.name,
+            "matched_to": row.matched_to,
+            "k": row.k,
+            "recordings": len(examples),
+            **_with_intervals(row, scores, evaluate.resamples, seed),
+        }
+        for row in rows
+    ]
     write_json(job.out / "table.json", {"signature": signature(evaluate), "rows": table})
-    write_rows(job.out, rows)
 
 
-def _line(
-    row: Row, by_row: dict[str, dict[str, np.ndarray]], bootstrap: Bootstrap
-) -> dict[str, Any]:
-    own = by_row[row.name]
-    kept = sum(len(summary.kept) for summary in row.summaries)
-    line: dict[str, Any] = {
-        "system": row.system,
-        "threshold": row.threshold,
-        "dropped_pct": 100 * (1 - kept / sum(summary.blocks for summary in row.summaries)),
-        **{name: own[name].mean() if name in own else None for name in METRICS},
-        "seconds": fmean(summary.seconds for summary in row.summaries),
-        "name": row.name,
-        "matched_to": row.matched_to,
-        "k": row.k,
-        "recordings": len(row.summaries),
+def _score_rows(
+    pairs: Iterable[tuple[Example, Outputs]], rows: Sequence[Row], scorer: Scorer
+) -> ByRow:
+    batches = []
+    for batch in batched(pairs, _RECORDINGS_AT_ONCE):
+        # Policies often agree, and each distinct summary is scored once.
+        distinct: dict[tuple[int, str], int] = {}
+        places = [
+            [
+                distinct.setdefault((n, outputs.summaries[row.name].text), len(distinct))
+                for row in rows
+            ]
+            for n, (_, outputs) in enumerate(batch)
+        ]
+        scores = scorer(
+            [text for _, text in distinct], [batch[n][0].summaries for n, _ in distinct]
+        )
+        batches.append(
+            {name: np.array(values)[np.array(places)] for name, values in scores.items()}
+        )
+    joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[-1]}
+    return {
+        row.name: {name: values[:, column] for name, values in joined.items()}
+        for column, row in enumerate(rows)
     }
 
-    def add(column: str, values: np.ndarray | None) -> None:
-        line[column] = None if values is None else values.mean()
-        bounds = (None, None) if values is None else bootstrap.interval(values)
-        line[f"{column}_low"], line[f"{column}_high"] = bounds
 
+def _with_intervals(row: Row, scores: ByRow, resamples: int, seed: int) -> dict[str, Any]:
+    own = scores[row.name]
+    columns: dict[str, np.ndarray | None] = {}
     for name in _WITH_INTERVALS:
-        add(name, own.get(name))
-        add(f"{name}_vs_bass", own[name] - by_row["bass"][name] if name in own else None)
-    matched = by_row[row.matched_to]["rouge_l"] if row.matched_to else None
-    add("rouge_l_vs_matched", None if matched is None else own["rouge_l"] - matched)
+        columns[name] = own.get(name)
+        columns[f"{name}_vs_bass"] = own[name] - scores["bass"][name] if name in own else None
+    columns["rouge_l_vs_matched"] = (
+        own["rouge_l"] - scores[row.matched_to]["rouge_l"] if row.matched_to else None
+    )
+    present = {name: values for name, values in columns.items() if values is not None}
+    bounds = dict(zip(present, intervals(list(present.values()), resamples, seed), strict=True))
+    line = {}
+    for name in columns:
+        line[name] = present[name].mean() if name in present else None
+        line[f"{name}_low"], line[f"{name}_high"] = bounds.get(name, (None, None))
     return line

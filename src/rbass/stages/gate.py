@@ -1,6 +1,5 @@
 """Trains the gate on relevance labels, beside a summarizer that stays as it is."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 
@@ -14,7 +13,7 @@ from rbass.model.gate import Gate
 from rbass.model.runtime import Runtime
 from rbass.model.spool import Spool
 from rbass.params import GateParams, Precision
-from rbass.records import Example, Split
+from rbass.records import Split
 from rbass.training.gating import Case, Gating, collect_cases
 from rbass.training.trainer import train
 
@@ -33,13 +32,11 @@ def run(
     bundle = Bundle.load(summarizer / "bundle", runtime)
     spool = Spool(job.scratch, runtime.dtype)
 
-    def cases(split: Split, examples: Iterable[Example], count: int | None = None) -> list[Case]:
-        labelled = read_labels(labels, split)
-        recordings = (example.blocks for example in examples if example.id in labelled)
-        shown = progress(
-            recordings, f"drafting {split}", min(len(labelled), count or len(labelled))
-        )
-        found = collect_cases(shown, labelled, bundle, gate, runtime, spool, Random(seed))
+    def cases(split: Split, limit: int | None) -> list[Case]:
+        relevant = {each.id: each.relevant for each in read_labels(labels, split)}
+        examples = Examples(blocks, split, features, limit or len(relevant))
+        shown = (example.blocks for example in progress(examples, f"drafting {split}"))
+        found = collect_cases(shown, relevant, bundle, gate, runtime, spool, Random(seed))
         if not found:
             raise InputError(
                 f"blocks: every {split} recording is a single block, so a gate has nothing to "
@@ -47,9 +44,7 @@ def run(
             )
         return found
 
-    training = cases("train", Examples(blocks, "train", features))
-    held_out = Examples(blocks, "val", features).sample(gate.validation_size)
-    validation = cases("val", held_out, gate.validation_size)
+    training, validation = cases("train", None), cases("val", gate.validation_size)
     torch.manual_seed(seed)
     bundle.gate = Gate(
         bundle.backbone.width, gate.width, gate.heads, gate.dropout, gate.draft_tokens

@@ -1,21 +1,21 @@
 """Labels each block as relevant or not, by its likeness to the reference summary."""
 
 from collections.abc import Callable, Sequence
-from itertools import batched, chain
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, split_file
 from rbass.errors import InputError
 from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress, say
 from rbass.params import LexicalParams, Precision, SemanticParams
-from rbass.records import SPLITS, Example, Labels
+from rbass.records import SPLITS, Example
 from rbass.text import content_words
 
 Scorer = Callable[[Sequence[Example]], list[list[float]]]
-_RECORDINGS_AT_ONCE = 1000
 _RAREST_LABEL = 0.02
 
 
@@ -23,6 +23,7 @@ def run(
     job: Job,
     blocks: Path,
     train_recordings: int | None,
+    part_size: int,
     lexical: LexicalParams | None = None,
     semantic: SemanticParams | None = None,
     precision: Precision = "auto",
@@ -33,27 +34,38 @@ def run(
         from rbass.model.semantic import SemanticScorer
 
         scorer = SemanticScorer(semantic.model, Runtime.choose(precision))
+    splits = {
+        split: Examples(blocks, split, limit=train_recordings if split == "train" else None)
+        for split in SPLITS
+    }
+    for path, part in progress(own_parts(job, splits, part_size), "labelling parts"):
+        scored = zip(part, scorer(part), strict=True)
+        write_jsonl(path, ({"id": example.id, "scores": scores} for example, scores in scored))
+
+
+def merge(
+    job: Job,
+    lexical: LexicalParams | None = None,
+    semantic: SemanticParams | None = None,
+    **_: object,
+) -> None:
     params = semantic or lexical
     assert params is not None
     for split in SPLITS:
-        examples = Examples(blocks, split).sample(train_recordings if split == "train" else None)
-        scores: dict[str, list[float]] = {}
-        for batch in progress(batched(examples, _RECORDINGS_AT_ONCE), f"labelling {split}"):
-            scores.update(zip((example.id for example in batch), scorer(batch), strict=True))
-        pooled = np.fromiter(chain.from_iterable(scores.values()), np.float64)
+        scores = chain.from_iterable(line["scores"] for line in part_lines(job, split))
+        pooled = np.fromiter(scores, np.float64)
         if split == "train":
             threshold = _threshold(pooled, params)
-        write_jsonl(
-            split_file(job.out, split),
-            (
-                Labels(id=id, scores=row, relevant=[each > threshold for each in row]).model_dump()
-                for id, row in scores.items()
-            ),
+        labelled = (
+            line | {"relevant": [score > threshold for score in line["scores"]]}
+            for line in part_lines(job, split)
         )
+        write_jsonl(split_file(job.out, split), labelled)
         dropped = 100 * float(np.mean(pooled <= threshold))
         job.log({f"{split}_irrelevant_pct": dropped}, 0)
         say(f"{split}: {dropped:.1f}% of blocks are irrelevant at {threshold:.3g}")
     write_json(job.out / "threshold.json", {"threshold": threshold})
+    remove_parts(job)
 
 
 def lexical_scores(examples: Sequence[Example]) -> list[list[float]]:

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 from typing import Any
 
-from rbass.data.stored import Examples, read_labels, read_rows
+from rbass.data.stored import Examples, read_labels, read_outputs
 from rbass.files import read_json, write_json
 from rbass.job import Job
 from rbass.params import DEFAULT_GATE_THRESHOLD
@@ -18,6 +18,8 @@ def run(
     job: Job,
     blocks: Path,
     evaluate: Path,
+    decode: Path,
+    baselines: Path,
     labels_lexical: Path,
     labels_semantic: Path,
     split: Split,
@@ -51,8 +53,8 @@ def run(
     plot_tradeoff(table, tradeoff)
     plot_relevance(statistics, relevance)
     plots = {"ROUGE-L against blocks dropped": tradeoff, "Relevance by block index": relevance}
-    examples, rows = list(Examples(blocks, split)), read_rows(evaluate)
-    write_page(job.out / "report.html", evaluation, statistics, plots, examples, rows, split)
+    recordings = zip(Examples(blocks, split), read_outputs(decode, baselines), strict=True)
+    write_page(job.out / "report.html", evaluation, statistics, plots, recordings, split)
 
     print(f"{'system':<20}{'dropped %':>10}{'ROUGE-L':>9}")
     for row in headline:

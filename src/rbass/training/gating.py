@@ -16,7 +16,7 @@ from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.model.spool import Spool, Ticket
 from rbass.params import GateParams
-from rbass.records import Block, Labels
+from rbass.records import Block
 from rbass.training.trainer import Objective
 
 _RECORDINGS_AT_ONCE = 256
@@ -31,7 +31,7 @@ class Case(NamedTuple):
 @torch.no_grad()
 def collect_cases(
     recordings: Iterable[Sequence[Block]],
-    labels: Mapping[str, Labels],
+    labels: Mapping[str, Sequence[bool]],
     bundle: Bundle,
     params: GateParams,
     runtime: Runtime,
@@ -50,7 +50,7 @@ def collect_cases(
     def judge(readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]) -> list[float]:
         decisions = []
         for reading, draft, block in zip(readings, drafts(readings), encoded, strict=True):
-            relevant = labels[reading.key[0]].relevant[index]
+            relevant = labels[reading.key[0]][index]
             cases.append(Case(spool.put(draft), spool.put(block), relevant))
             decisions.append(float(relevant != (random.random() < params.exploration)))
         return decisions

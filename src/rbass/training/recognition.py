@@ -11,20 +11,21 @@ from rbass.model.conformer import Conformer
 from rbass.model.padding import pad
 from rbass.model.runtime import Runtime
 from rbass.params import AsrParams
-from rbass.records import Block
+from rbass.records import Example
 from rbass.training.trainer import Objective
 
 
-class Recognition(Objective[Block]):
+class Recognition(Objective[Example]):
     def __init__(self, backbone: Conformer, params: AsrParams, runtime: Runtime) -> None:
         self._backbone, self._params, self._runtime = backbone, params, runtime
         self._ctc = CTC(backbone.tokenizer.get_vocab_size(), backbone.width, zero_infinity=True)
         self.model = nn.ModuleList([backbone, self._ctc]).to(runtime.device)
 
-    def losses(self, batch: Sequence[Block], random: Random) -> Iterator[Tensor]:
-        texts = [utterance.text for utterance in batch]
+    def losses(self, batch: Sequence[Example], random: Random) -> Iterator[Tensor]:
+        utterances = [example.blocks[0] for example in batch]
+        texts = [utterance.text for utterance in utterances]
         with self._runtime.autocast():
-            encoded = self._backbone.encode(batch)
+            encoded = self._backbone.encode(utterances)
             attention = self._backbone.text_loss(encoded, texts, self._params.label_smoothing)
         states, state_mask = pad(encoded)
         tokens, token_mask = pad(

@@ -13,7 +13,7 @@ from rbass.model.loop import Reading, read_through, walk
 from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
 from rbass.params import SummaryTrainingParams
-from rbass.records import Block, Example, Labels
+from rbass.records import Block, Example
 from rbass.training.trainer import Objective
 
 
@@ -25,15 +25,15 @@ class Summarization(Objective[Example]):
         params: SummaryTrainingParams,
         runtime: Runtime,
         frozen_cache: Path | None = None,
-        labels: Mapping[str, Labels] | None = None,
+        kept: Mapping[str, Sequence[int]] | None = None,
     ) -> None:
         """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
 
-        With `labels`, the blocks that they call irrelevant are dropped.
+        With `kept`, a recording's other blocks are dropped.
         """
         self.model = self._backbone = backbone.to(runtime.device)
         self._empty = Memory(memory_size)
-        self._params, self._runtime, self._labels = params, runtime, labels
+        self._params, self._runtime, self._kept = params, runtime, kept
         self._encodings = Encodings(backbone, runtime, frozen_cache) if frozen_cache else None
         if frozen_cache:
             backbone.encoder_module().requires_grad_(False)
@@ -61,7 +61,7 @@ class Summarization(Objective[Example]):
         return self._after_last_block(batch, list(map(self._wanted, batch)), targets, 0.0)
 
     def _wanted(self, example: Example) -> Sequence[int]:
-        return self._labels[example.id].kept if self._labels else range(len(example.blocks))
+        return self._kept[example.id] if self._kept else range(len(example.blocks))
 
     def _after_every_block(
         self, batch: Sequence[Example], wanted: list[Sequence[int]], targets: dict[str, str]

@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from rbass.errors import InputError
-from rbass.job import Job, progress, say
+from rbass.job import Finished, Job, progress, say
 from rbass.params import TrainingParams
 from rbass.training.checkpoint import Checkpoints, Standing
+from rbass.training.ranks import Ranks
 
 _CHECKPOINT_SECONDS = 300
 _LOSS_POINTS = 100
@@ -59,7 +60,10 @@ def train[Item](
     optimizer = torch.optim.AdamW(
         groups, betas=(0.9, 0.98), weight_decay=params.weight_decay, fused=True
     )
-    checkpoints = Checkpoints(job.scratch, objective.model, optimizer)
+    ranks = Ranks()
+    if params.batch_size < ranks.count:
+        raise InputError(f"batch_size: must be at least {ranks.count}, one for each process")
+    checkpoints = Checkpoints(job.checkpoints, objective.model, optimizer)
     standing = checkpoints.resume()
     if standing.step:
         say(f"resuming from step {standing.step}")
@@ -67,10 +71,13 @@ def train[Item](
     recent: list[Tensor] = []
     objective.set_training(True)
     for step in progress(range(standing.step + 1, params.steps + 1), "training"):
-        random = Random(f"{seed} {step}")
+        random = Random(f"{seed} {(step - 1) * ranks.count + ranks.index + 1}")
         torch.manual_seed(random.getrandbits(63))
-        batch = [training[each] for each in _batch(len(training), params.batch_size, step, seed)]
-        recent.append(sum(map(_backward, objective.losses(batch, random)), torch.tensor(0.0)))
+        positions = ranks.share(_batch(len(training), params.batch_size, step, seed))
+        losses = objective.losses([training[each] for each in positions], random)
+        weight = len(positions) / params.batch_size
+        recent.append(weight * sum(map(_backward, losses), torch.tensor(0.0)))
+        ranks.sum_gradients(parameters, weight)
         nn.utils.clip_grad_norm_(parameters, _GRADIENT_NORM, foreach=True)
         for group in optimizer.param_groups:
             group["lr"] = _learning_rate(step, params)
@@ -80,14 +87,17 @@ def train[Item](
 
         validating = step % params.validate_every == 0 or step == params.steps
         if validating or len(recent) * _LOSS_POINTS >= params.steps:
-            loss = _finite(fmean(map(float, recent)), step)
+            loss = _finite(ranks.total(fmean(map(float, recent))), step)
             job.log({"train_loss": loss, "learning_rate": _learning_rate(step, params)}, step)
             recent.clear()
         if validating:
-            _validate(job, objective, validation, params, standing)
-        if validating or time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
+            _validate(job, objective, validation, params, standing, ranks)
+        if ranks.index == 0 and (validating or time.monotonic() - saved_at > _CHECKPOINT_SECONDS):
             checkpoints.save(standing)
+            job.checkpointed()
             saved_at = time.monotonic()
+    if ranks.index:
+        raise Finished
     checkpoints.load_best(standing)
     objective.set_training(False)
     job.log({"best_val_loss": standing.best_loss}, standing.best_step)
@@ -105,12 +115,15 @@ def _validate[Item](
     validation: Sequence[Item],
     params: TrainingParams,
     standing: Standing,
+    ranks: Ranks,
 ) -> None:
     objective.set_training(False)
-    total = sum(
-        len(batch) * sum(map(float, objective.validation_losses(batch)))
-        for batch in batched(validation, params.batch_size)
-    )
+    ranks.copy_first(objective.model)
+    total = 0.0
+    for positions in batched(ranks.share(range(len(validation))), params.batch_size):
+        losses = objective.validation_losses([validation[each] for each in positions])
+        total += len(positions) * sum(map(float, losses))
+    total = ranks.total(total)
     objective.set_training(True)
     loss = _finite(total / len(validation), standing.step)
     if loss < standing.best_loss:

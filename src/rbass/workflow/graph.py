@@ -9,10 +9,33 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from rbass.errors import InputError
 from rbass.params import LABEL_KINDS, Params
 
 WORK = Path("work")
 RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a stage's pod asks for, at the paper's size."""
+
+    gpus: int = 0
+    cpus: int = 2
+    memory: str = "4Gi"
+    shared_memory: str = "256Mi"
+
+
+_EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
+_INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
+_TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
+_RESOURCES = {
+    "corpus": _EVERY_CORE,
+    "features": _EVERY_CORE,
+    "labels_semantic": _INFERENCE,
+    "decode": _INFERENCE,
+    "evaluate": _INFERENCE,
+}
 
 
 @dataclass(frozen=True)
@@ -25,7 +48,23 @@ class Stage:
     params: tuple[str, ...] = ()
     """Keys of params.yaml. The last part of each is its argument's name."""
     constants: dict[str, bool] = field(default_factory=dict)
-    registers_model: bool = False
+
+    @property
+    def trains(self) -> bool:
+        return self.module in ("asr", "bass", "adapt", "gate")
+
+    @property
+    def registers_model(self) -> bool:
+        return self.module in ("bass", "gate")
+
+    @property
+    def fans_out(self) -> bool:
+        """Its module's `run` can take a shard of the work, and has a `merge` to finish it."""
+        return self.module in ("features", "labels", "decode")
+
+    @property
+    def resources(self) -> Resources:
+        return _TRAINING if self.trains else _RESOURCES.get(self.name, Resources())
 
     @property
     def output(self) -> Path:
@@ -51,7 +90,7 @@ def build_graph(params: Params) -> dict[str, Stage]:
     stages = [Stage("corpus", "corpus", params=corpus_params, constants={"needs_media": audio})]
     if audio:
         stages += [
-            Stage("features", "features", _same("corpus"), ("features",)),
+            Stage("features", "features", _same("corpus"), ("features", "part_size")),
             Stage(
                 "asr", "asr", _same("corpus", "features"), ("blocks", "conformer", "asr", *common)
             ),
@@ -62,20 +101,19 @@ def build_graph(params: Params) -> dict[str, Stage]:
             "labels_lexical",
             "labels",
             _same("blocks"),
-            ("labels.lexical", "labels.train_recordings"),
+            ("labels.lexical", "labels.train_recordings", "part_size"),
         ),
         Stage(
             "labels_semantic",
             "labels",
             _same("blocks"),
-            ("labels.semantic", "labels.train_recordings", "precision"),
+            ("labels.semantic", "labels.train_recordings", "part_size", "precision"),
         ),
         Stage(
             "bass",
             "bass",
             examples | recogniser,
             ("bass", *common) if audio else ("pretrained", "bass", *common),
-            registers_model=True,
         ),
     ]
     for kind in LABEL_KINDS:
@@ -83,16 +121,14 @@ def build_graph(params: Params) -> dict[str, Stage]:
         if params.adapt:
             stages.append(Stage(f"adapt_{kind}", "adapt", inputs, ("adapt", *common)))
             inputs = inputs | {"summarizer": f"adapt_{kind}"}
-        stages.append(
-            Stage(f"gate_{kind}", "gate", inputs, ("gate", *common), registers_model=True)
-        )
+        stages.append(Stage(f"gate_{kind}", "gate", inputs, ("gate", *common)))
     stages += [
         Stage("baselines", "baselines", _same("blocks"), ("decode.split",)),
         Stage(
             "decode",
             "decode",
             examples | labels | _same("bass", "gate_lexical", "gate_semantic"),
-            ("decode", "search", *common),
+            ("decode", "search", "part_size", *common),
         ),
         Stage(
             "evaluate",
@@ -101,10 +137,19 @@ def build_graph(params: Params) -> dict[str, Stage]:
             ("evaluate", "decode.split", *common),
         ),
         Stage(
-            "report", "report", _same("blocks", "evaluate") | labels | recogniser, ("decode.split",)
+            "report",
+            "report",
+            _same("blocks", "evaluate", "decode", "baselines") | labels | recogniser,
+            ("decode.split",),
         ),
     ]
     return {stage.name: stage for stage in stages}
+
+
+def find_stage(graph: dict[str, Stage], name: str) -> Stage:
+    if name not in graph:
+        raise InputError(f"no stage {name!r}; this project has {', '.join(graph)}")
+    return graph[name]
 
 
 def _same(*names: str) -> dict[str, str]:

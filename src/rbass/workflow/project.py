@@ -10,7 +10,8 @@ from ruamel.yaml import YAML
 
 from rbass.data.manifest import read_corpus
 from rbass.errors import InputError
-from rbass.params import Params, load_params, read_yaml
+from rbass.files import to_yaml
+from rbass.params import Params, read_yaml
 from rbass.workflow import to_dvc
 from rbass.workflow.graph import RESULTS, WORK
 
@@ -33,9 +34,7 @@ def create(folder: Path, recipe: str, corpus: Path | None) -> None:
         if (folder / name).exists():
             raise InputError(f"{folder / name}: already exists; choose another folder")
     folder = Path(os.path.abspath(folder))
-    yaml = YAML()
-    yaml.width = sys.maxsize
-    settings = yaml.load((_RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))
+    settings = YAML().load((_RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))
     if corpus:
         corpus = Path(os.path.abspath(corpus))
         if folder.is_relative_to(corpus):
@@ -49,8 +48,7 @@ def create(folder: Path, recipe: str, corpus: Path | None) -> None:
     elif settings["corpus"]["path"]:
         raise InputError(f"the {recipe} recipe needs --corpus")
     folder.mkdir(parents=True, exist_ok=True)
-    yaml.dump(settings, folder / PARAMS_FILE)
-    write_pipeline(folder)
+    (folder / PARAMS_FILE).write_text(to_yaml(settings), encoding="utf-8")
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write("\n" + "\n".join(_IGNORED) + "\n")
     if not (folder / ".git").exists():
@@ -67,12 +65,7 @@ def create(folder: Path, recipe: str, corpus: Path | None) -> None:
             subprocess.run(command, cwd=folder, env=quiet, check=True)
 
 
-def write_pipeline(folder: Path) -> None:
-    text = to_dvc.render(load_params(folder / PARAMS_FILE), folder)
-    (folder / DVC_FILE).write_text(text, encoding="utf-8")
-
-
-def check_pipeline(folder: Path, params: Params, with_media: bool = True) -> None:
+def check_pipeline(folder: Path, params: Params, with_media: bool) -> None:
     """Refuses a dvc.yaml that the parameters no longer give: DVC would reuse stale outputs."""
     expected = to_dvc.pipeline(params)["stages"]
     found = read_yaml(folder / DVC_FILE)

@@ -1,90 +1,155 @@
-"""The one way into a stage: settings, scratch space, atomic output and tracking, in one place."""
+"""The one way into a stage, on a laptop or in a pod: settings, checkpoints, output and tracking."""
 
 import ctypes
 import hashlib
+import os
 import platform
-import shutil
+import tempfile
 import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-from pydantic_core import to_json
+from pydantic_core import to_json, to_jsonable_python
 
+from rbass import bulk
 from rbass.errors import InputError
-from rbass.files import digest
-from rbass.job import Job, say
-from rbass.params import Params, load_params
-from rbass.workflow.graph import RESULTS, Stage, build_graph
-from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
+from rbass.job import UNSHARDED, Finished, Job, Shard, say
+from rbass.params import Params
+from rbass.workflow import journal
+from rbass.workflow.graph import Stage
+from rbass.workflow.shelf import Shelf
 
-_DIGEST = "sha256"
-
-
-def run_stage(name: str) -> None:
-    """Runs one stage of the project in the current folder."""
-    params = load_params(Path(PARAMS_FILE))
-    graph = build_graph(params)
-    if Path(DVC_FILE).exists():
-        check_pipeline(Path(), params, with_media=name == "corpus")
-    if name not in graph:
-        raise InputError(f"no stage {name!r}; this project has {', '.join(graph)}")
-    inputs = {argument: graph[source].output for argument, source in graph[name].inputs.items()}
-    for folder in inputs.values():
-        if not (folder / _DIGEST).is_file():
-            raise InputError(f"{folder}: missing; run `dvc repro {folder.name}` first")
-    STATE.mkdir(exist_ok=True)
-    try:
-        with FileLock(STATE / f"{name}.lock", timeout=0):
-            _run(graph[name], params, inputs, graph["corpus"].output / _DIGEST)
-    except Timeout:
-        raise InputError(f"{name}: is already running in this project") from None
+DIGEST = "sha256"
+"""In each output: the hash of its other files."""
+_DATA_DIGEST = "data.sha256"
 
 
-def _run(stage: Stage, params: Params, inputs: dict[str, Path], data_digest: Path) -> None:
-    from rbass.workflow.tracking import Tracker
+class Workspace(ABC):
+    """Where a stage's inputs come from, and its output goes."""
 
-    started = time.monotonic()
+    temporary: Path
+    checkpoints: Shelf
+    undelivered: Shelf
+    pipeline: dict[str, str]
+    """The tags of MLflow's parent run."""
+
+    @abstractmethod
+    def publish(self, out: Path) -> Path:
+        """Makes the output appear, whole. Returns where it can now be read."""
+
+    def offload(self, path: Path) -> None:  # noqa: B027
+        """May replace a large file of the output by a link."""
+
+    def start_output(self, out: Path) -> None:  # noqa: B027
+        """Puts the shards' work into `out`, for a merge."""
+
+
+def is_helper() -> bool:
+    """Whether this is one of torchrun's processes other than the first."""
+    return int(os.environ.get("RANK", 0)) > 0
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(to_json(parts)).hexdigest()[:32]
+
+
+def execute(
+    stage: Stage,
+    params: Params,
+    inputs: dict[str, Path],
+    arguments: dict[str, Any],
+    workspace: Workspace,
+    identity: str,
+    shard: Shard | None = UNSHARDED,
+) -> None:
+    """Runs the stage, or one shard of it; with `shard` None, merges its shards.
+
+    `identity` changes with all that the output depends on: a checkpoint under it is safe to resume.
+    """
+    if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not stage.trains:
+        raise InputError(f"{stage.name}: only training stages run in several processes")
     _reuse_freed_memory()
-    settings = stage.settings(params)
-    scratch = _scratch(stage, settings, inputs)
-    out = scratch / "out"
-    shutil.rmtree(out, ignore_errors=True)
-    out.mkdir()
-    with Tracker(params).stage(stage, settings, scratch) as run:
-        module = import_module(f"rbass.stages.{stage.module}")
-        module.run(Job(out, scratch, run.log), **inputs, **settings)
-        if stage.output != RESULTS:
-            contents = sorted(path for path in out.rglob("*") if path.is_file())
-            (out / _DIGEST).write_text(digest(contents))
-        run.log({"stage_seconds": time.monotonic() - started}, 0)
-        data_digest = out / _DIGEST if stage.name == "corpus" else data_digest
-        run.record(out, data_digest.read_text() if data_digest.exists() else None)
-        _publish(out, stage.output)
-    shutil.rmtree(scratch.parent)
-    say(f"{stage.name}: done in {time.monotonic() - started:.0f} s")
+    name = stage.name + (
+        "" if shard in (None, UNSHARDED) else f" {shard.number + 1} of {shard.total}"
+    )
+    shelved = f"{stage.name}/{identity}"
+    with tempfile.TemporaryDirectory(dir=workspace.temporary) as folder:
+        out = Path(folder, "out")
+        out.mkdir()
+        job = Job(out, Path(folder), workspace.checkpoints.open(shelved))
+        if is_helper():
+            with suppress(Finished):
+                _call(stage, job, inputs | arguments, shard)
+            return
+
+        from rbass.workflow.reporter import Reporter, deliver_waiting
+
+        started = time.monotonic()
+        if stage.name == "report":
+            deliver_waiting(workspace.undelivered)
+        record = _open_journal(stage, name, params, workspace.pipeline, job.checkpoints)
+        reporter = Reporter(record, workspace.undelivered)
+
+        def checkpointed() -> None:
+            record.save(job.checkpoints)
+            workspace.checkpoints.save(shelved)
+
+        job = replace(job, log=reporter.log, checkpointed=checkpointed, offload=workspace.offload)
+        try:
+            checkpointed()
+            workspace.start_output(out)
+            _call(stage, job, inputs | arguments, shard)
+            record.data_hash = _seal(stage, out, inputs)
+            out = workspace.publish(out)
+        except BaseException as error:
+            reporter.end("FAILED" if isinstance(error, Exception) else "KILLED")
+            raise
+        reporter.log({"stage_seconds": time.monotonic() - started}, 0)
+        artifacts = out if stage.name == "report" else out / "bundle" if stage.trains else None
+        reporter.end("FINISHED", artifacts)
+        workspace.checkpoints.remove(shelved)
+    say(f"{name}: done in {time.monotonic() - started:.0f} s")
 
 
-def _scratch(stage: Stage, settings: dict[str, Any], inputs: dict[str, Path]) -> Path:
-    """A folder named after all that the stage depends on: a checkpoint in it is safe to resume."""
-    digests = {name: (folder / _DIGEST).read_text() for name, folder in inputs.items()}
-    fingerprint = hashlib.sha256(to_json([settings, digests])).hexdigest()[:16]
-    scratch = STATE / "scratch" / stage.name / fingerprint
-    scratch.mkdir(parents=True, exist_ok=True)
-    return scratch
+def _call(stage: Stage, job: Job, arguments: dict[str, Any], shard: Shard | None) -> None:
+    module = import_module(f"rbass.stages.{stage.module}")
+    if shard is not None:
+        module.run(replace(job, shard=shard), **arguments)
+    if stage.fans_out and shard in (None, UNSHARDED):
+        module.merge(job, **arguments)
 
 
-def _publish(out: Path, target: Path) -> None:
-    target.parent.mkdir(exist_ok=True)
-    if target == RESULTS:
-        # File by file, as users may keep files of their own there.
-        target.mkdir(exist_ok=True)
-        for path in out.iterdir():
-            shutil.move(path, target / path.name)
-        return
-    shutil.rmtree(target, ignore_errors=True)
-    shutil.move(out, target)
+def _open_journal(
+    stage: Stage, name: str, params: Params, pipeline: dict[str, str], checkpoints: Path
+) -> journal.Journal:
+    fresh = journal.Journal(
+        experiment=params.tracking.experiment,
+        pipeline=pipeline,
+        params=params.model_dump(exclude={"cluster"}),
+        stage=stage.name,
+        name=name,
+        settings=to_jsonable_python(stage.settings(params)),
+        registers_model=stage.registers_model,
+    )
+    if not (checkpoints / journal.FILE).exists():
+        return fresh
+    earlier = journal.Journal.model_validate_json((checkpoints / journal.FILE).read_bytes())
+    resumed = {"key", "started", "metrics", "delivered"}
+    return fresh.model_copy(update=earlier.model_dump(include=resumed))
+
+
+def _seal(stage: Stage, out: Path, inputs: dict[str, Path]) -> str:
+    """Adds the output's hash and the corpus's, which it returns."""
+    own = fingerprint(bulk.hashes(out))
+    data = (next(iter(inputs.values())) / _DATA_DIGEST).read_text() if inputs else own
+    if stage.name != "report":
+        (out / DIGEST).write_text(own)
+        (out / _DATA_DIGEST).write_text(data)
+    return data
 
 
 def _reuse_freed_memory() -> None:

@@ -15,8 +15,11 @@ from rbass.workflow.project import STATE
 _HOST = "127.0.0.1"
 DATABASE = STATE / "mlflow.db"
 ARTIFACTS = STATE / "artifacts"
-# MLflow reports usage to its makers unless told not to.
-QUIET = {
+MLFLOW_DEFAULTS = {
+    # An outage must not hold training up: what MLflow misses is delivered later.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "1",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "30",
+    # MLflow reports usage to its makers unless told not to.
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_DISABLE_AGENT_HINT": "1",
     "MLFLOW_LOGGING_LEVEL": "WARNING",
@@ -49,7 +52,7 @@ def open_ui(port: int, browser: bool) -> int:
     command += ["--workers", "1", "--artifacts-destination", str(ARTIFACTS)]
     command += ["--uvicorn-opts", "--log-level warning"]
     with subprocess.Popen(
-        command, env=QUIET | os.environ | store, start_new_session=True
+        command, env=MLFLOW_DEFAULTS | os.environ | store, start_new_session=True
     ) as server:
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(stop, lambda *_: os.killpg(server.pid, signal.SIGTERM))

@@ -1,17 +1,15 @@
 """Renders the graph as dvc.yaml."""
 
-import io
 import os
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-
-from rbass.data.manifest import media_path, read_corpus
+from rbass.data.manifest import read_corpus
+from rbass.files import to_yaml
 from rbass.params import Params
 from rbass.workflow.graph import RESULTS, Stage, build_graph
 
-_HEADER = "# Written by `rbass render` from params.yaml. Do not edit.\n"
+HEADER = "# Written by `rbass render` from params.yaml. Do not edit.\n"
 _REPORT_FILES = (
     "systems.csv",
     "labels.json",
@@ -46,7 +44,7 @@ def media_dependencies(params: Params, project: Path) -> list[str]:
         return []
     project = Path(os.path.abspath(project))
     corpus = Path(os.path.abspath(project / params.corpus.path))
-    media = {media_path(recording) for recording in read_corpus(corpus, needs_media=True)}
+    media = {Path(recording.media) for recording in read_corpus(corpus, needs_media=True)}
     outside = sorted(path for path in media if not path.is_relative_to(corpus))
     if not outside:
         return []
@@ -65,9 +63,7 @@ def render(params: Params, project: Path) -> str:
     contents = pipeline(params)
     if media := media_dependencies(params, project):
         contents["stages"]["corpus"]["deps"] += media
-    text = io.StringIO()
-    YAML().dump(contents, text)
-    return _HEADER + text.getvalue()
+    return to_yaml(contents)
 
 
 def _stage(stage: Stage, graph: dict[str, Stage]) -> dict[str, Any]:

@@ -1,0 +1,135 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: bass
+# Inputs:
+#    asr: str
+#    blocks: str
+#    features: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-bass:
+    executorLabel: exec-bass
+    inputDefinitions:
+      parameters:
+        asr:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-bass:
+      container:
+        args:
+        - stage
+        - bass
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - asr={{$.inputs.parameters['asr']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/bass:latest
+pipelineInfo:
+  name: bass
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: bass
+    tasks:
+      bass:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-bass
+        inputs:
+          parameters:
+            asr:
+              componentInputParameter: asr
+            blocks:
+              componentInputParameter: blocks
+            features:
+              componentInputParameter: features
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: bass
+  inputDefinitions:
+    parameters:
+      asr:
+        parameterType: STRING
+      blocks:
+        parameterType: STRING
+      features:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

@@ -1,0 +1,108 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: corpus
+# Inputs:
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-corpus:
+    executorLabel: exec-corpus
+    inputDefinitions:
+      parameters:
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-corpus:
+      container:
+        args:
+        - stage
+        - corpus
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/corpus:latest
+pipelineInfo:
+  name: corpus
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: corpus
+    tasks:
+      corpus:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-corpus
+        inputs:
+          parameters:
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: corpus
+  inputDefinitions:
+    parameters:
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

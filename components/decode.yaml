@@ -1,0 +1,171 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: decode
+# Inputs:
+#    bass: str
+#    blocks: str
+#    features: str
+#    gate_lexical: str
+#    gate_semantic: str
+#    labels_lexical: str
+#    labels_semantic: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-decode:
+    executorLabel: exec-decode
+    inputDefinitions:
+      parameters:
+        bass:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        gate_lexical:
+          parameterType: STRING
+        gate_semantic:
+          parameterType: STRING
+        labels_lexical:
+          parameterType: STRING
+        labels_semantic:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-decode:
+      container:
+        args:
+        - stage
+        - decode
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels_lexical={{$.inputs.parameters['labels_lexical']}}
+        - --input
+        - labels_semantic={{$.inputs.parameters['labels_semantic']}}
+        - --input
+        - bass={{$.inputs.parameters['bass']}}
+        - --input
+        - gate_lexical={{$.inputs.parameters['gate_lexical']}}
+        - --input
+        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/decode:latest
+pipelineInfo:
+  name: decode
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: decode
+    tasks:
+      decode:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-decode
+        inputs:
+          parameters:
+            bass:
+              componentInputParameter: bass
+            blocks:
+              componentInputParameter: blocks
+            features:
+              componentInputParameter: features
+            gate_lexical:
+              componentInputParameter: gate_lexical
+            gate_semantic:
+              componentInputParameter: gate_semantic
+            labels_lexical:
+              componentInputParameter: labels_lexical
+            labels_semantic:
+              componentInputParameter: labels_semantic
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: decode
+  inputDefinitions:
+    parameters:
+      bass:
+        parameterType: STRING
+      blocks:
+        parameterType: STRING
+      features:
+        parameterType: STRING
+      gate_lexical:
+        parameterType: STRING
+      gate_semantic:
+        parameterType: STRING
+      labels_lexical:
+        parameterType: STRING
+      labels_semantic:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

@@ -1,0 +1,135 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: evaluate
+# Inputs:
+#    baselines: str
+#    blocks: str
+#    decode: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-evaluate:
+    executorLabel: exec-evaluate
+    inputDefinitions:
+      parameters:
+        baselines:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        decode:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-evaluate:
+      container:
+        args:
+        - stage
+        - evaluate
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - decode={{$.inputs.parameters['decode']}}
+        - --input
+        - baselines={{$.inputs.parameters['baselines']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/evaluate:latest
+pipelineInfo:
+  name: evaluate
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: evaluate
+    tasks:
+      evaluate:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-evaluate
+        inputs:
+          parameters:
+            baselines:
+              componentInputParameter: baselines
+            blocks:
+              componentInputParameter: blocks
+            decode:
+              componentInputParameter: decode
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: evaluate
+  inputDefinitions:
+    parameters:
+      baselines:
+        parameterType: STRING
+      blocks:
+        parameterType: STRING
+      decode:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

@@ -1,0 +1,117 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: features
+# Inputs:
+#    corpus: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-features:
+    executorLabel: exec-features
+    inputDefinitions:
+      parameters:
+        corpus:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-features:
+      container:
+        args:
+        - stage
+        - features
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - corpus={{$.inputs.parameters['corpus']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/features:latest
+pipelineInfo:
+  name: features
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: features
+    tasks:
+      features:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-features
+        inputs:
+          parameters:
+            corpus:
+              componentInputParameter: corpus
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: features
+  inputDefinitions:
+    parameters:
+      corpus:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

@@ -1,0 +1,144 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: gate-lexical
+# Inputs:
+#    blocks: str
+#    features: str
+#    labels: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    shard: str [Default: '1/1']
+#    store: str
+#    summarizer: str
+# Outputs:
+#    uri: str
+components:
+  comp-gate-lexical:
+    executorLabel: exec-gate-lexical
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        labels:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        summarizer:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-gate-lexical:
+      container:
+        args:
+        - stage
+        - gate_lexical
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels={{$.inputs.parameters['labels']}}
+        - --input
+        - summarizer={{$.inputs.parameters['summarizer']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/gate_lexical:latest
+pipelineInfo:
+  name: gate-lexical
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: gate-lexical
+    tasks:
+      gate-lexical:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-gate-lexical
+        inputs:
+          parameters:
+            blocks:
+              componentInputParameter: blocks
+            features:
+              componentInputParameter: features
+            labels:
+              componentInputParameter: labels
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+            summarizer:
+              componentInputParameter: summarizer
+        taskInfo:
+          name: gate-lexical
+  inputDefinitions:
+    parameters:
+      blocks:
+        parameterType: STRING
+      features:
+        parameterType: STRING
+      labels:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+      summarizer:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Builds the named images, or all. With PUSH=1, pushes them and records their digests in images.lock.
+# ENGINE (podman or docker), REGISTRY, BASE_IMAGE and BUILD_OPTIONS change how.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+engine=${ENGINE:-$(command -v podman >/dev/null && echo podman || echo docker)}
+registry=${REGISTRY:-localhost/rbass}
+lock=${LOCK:-images.lock}
+# A stage's target is one that ends by copying rbass in.
+targets=${*:-mlflow $(grep -B1 '^COPY --from=package' images/Containerfile | sed -n 's/^FROM .* AS //p')}
+
+push() {
+  if [ "$engine" = podman ]; then
+    podman push --quiet --digestfile /dev/stdout "$1"
+  else
+    docker push "$1" | grep -o 'sha256:[0-9a-f]\{64\}' | tail -1
+  fi
+}
+
+for target in $targets; do
+  image="$registry/$target"
+  # shellcheck disable=SC2086
+  "$engine" build --file images/Containerfile --target "$target" --tag "$image:latest" \
+    ${BASE_IMAGE:+--build-arg "BASE_IMAGE=$BASE_IMAGE"} ${BUILD_OPTIONS:-} .
+  if [ -n "${PUSH:-}" ]; then
+    digest=$(push "$image:latest")
+    touch "$lock"
+    { grep -v "/$target@" "$lock" || true; echo "$image@$digest"; } | sort >"$lock.new"
+    mv "$lock.new" "$lock"
+  fi
+done

@@ -1,0 +1,1134 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+apiVersion: argoproj.io/v1alpha1
+kind: WorkflowTemplate
+metadata:
+  name: rbass
+spec:
+  entrypoint: pipeline
+  serviceAccountName: rbass
+  securityContext:
+    runAsNonRoot: true
+    runAsUser: 1000
+    seccompProfile:
+      type: RuntimeDefault
+  arguments:
+    parameters:
+    - name: store
+      value: s3://rbass/store
+    - name: params
+      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+  templates:
+  - name: pipeline
+    dag:
+      tasks:
+      - name: corpus
+        template: corpus
+      - name: features
+        template: features
+        dependencies:
+        - corpus
+        arguments:
+          parameters:
+          - name: corpus
+            value: '{{tasks.corpus.outputs.parameters.uri}}'
+      - name: asr
+        template: asr
+        dependencies:
+        - corpus
+        - features
+        arguments:
+          parameters:
+          - name: corpus
+            value: '{{tasks.corpus.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+      - name: blocks
+        template: blocks
+        dependencies:
+        - corpus
+        - features
+        arguments:
+          parameters:
+          - name: corpus
+            value: '{{tasks.corpus.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+      - name: labels-lexical
+        template: labels-lexical
+        dependencies:
+        - blocks
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+      - name: labels-semantic
+        template: labels-semantic
+        dependencies:
+        - blocks
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+      - name: bass
+        template: bass
+        dependencies:
+        - asr
+        - blocks
+        - features
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: asr
+            value: '{{tasks.asr.outputs.parameters.uri}}'
+      - name: gate-lexical
+        template: gate-lexical
+        dependencies:
+        - bass
+        - blocks
+        - features
+        - labels-lexical
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: labels
+            value: '{{tasks.labels-lexical.outputs.parameters.uri}}'
+          - name: summarizer
+            value: '{{tasks.bass.outputs.parameters.uri}}'
+      - name: gate-semantic
+        template: gate-semantic
+        dependencies:
+        - bass
+        - blocks
+        - features
+        - labels-semantic
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: labels
+            value: '{{tasks.labels-semantic.outputs.parameters.uri}}'
+          - name: summarizer
+            value: '{{tasks.bass.outputs.parameters.uri}}'
+      - name: baselines
+        template: baselines
+        dependencies:
+        - blocks
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+      - name: decode
+        template: decode
+        dependencies:
+        - bass
+        - blocks
+        - features
+        - gate-lexical
+        - gate-semantic
+        - labels-lexical
+        - labels-semantic
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: labels_lexical
+            value: '{{tasks.labels-lexical.outputs.parameters.uri}}'
+          - name: labels_semantic
+            value: '{{tasks.labels-semantic.outputs.parameters.uri}}'
+          - name: bass
+            value: '{{tasks.bass.outputs.parameters.uri}}'
+          - name: gate_lexical
+            value: '{{tasks.gate-lexical.outputs.parameters.uri}}'
+          - name: gate_semantic
+            value: '{{tasks.gate-semantic.outputs.parameters.uri}}'
+      - name: evaluate
+        template: evaluate
+        dependencies:
+        - baselines
+        - blocks
+        - decode
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: decode
+            value: '{{tasks.decode.outputs.parameters.uri}}'
+          - name: baselines
+            value: '{{tasks.baselines.outputs.parameters.uri}}'
+      - name: report
+        template: report
+        dependencies:
+        - asr
+        - baselines
+        - blocks
+        - decode
+        - evaluate
+        - labels-lexical
+        - labels-semantic
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: evaluate
+            value: '{{tasks.evaluate.outputs.parameters.uri}}'
+          - name: decode
+            value: '{{tasks.decode.outputs.parameters.uri}}'
+          - name: baselines
+            value: '{{tasks.baselines.outputs.parameters.uri}}'
+          - name: labels_lexical
+            value: '{{tasks.labels-lexical.outputs.parameters.uri}}'
+          - name: labels_semantic
+            value: '{{tasks.labels-semantic.outputs.parameters.uri}}'
+          - name: asr
+            value: '{{tasks.asr.outputs.parameters.uri}}'
+  - name: corpus
+    inputs:
+      parameters: []
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/corpus:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - corpus
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 8Gi
+        limits:
+          cpu: '8'
+          memory: 8Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: features
+    inputs:
+      parameters:
+      - name: corpus
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/features:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - features
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - corpus={{inputs.parameters.corpus}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 8Gi
+        limits:
+          cpu: '8'
+          memory: 8Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: asr
+    inputs:
+      parameters:
+      - name: corpus
+      - name: features
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/asr:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - asr
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - corpus={{inputs.parameters.corpus}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: blocks
+    inputs:
+      parameters:
+      - name: corpus
+      - name: features
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 256Mi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/blocks:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - blocks
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - corpus={{inputs.parameters.corpus}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '2'
+          memory: 4Gi
+        limits:
+          cpu: '2'
+          memory: 4Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: labels-lexical
+    inputs:
+      parameters:
+      - name: blocks
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 256Mi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/labels_lexical:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - labels_lexical
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '2'
+          memory: 4Gi
+        limits:
+          cpu: '2'
+          memory: 4Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: labels-semantic
+    inputs:
+      parameters:
+      - name: blocks
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/labels_semantic:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - labels_semantic
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: bass
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: asr
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/bass:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - bass
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - asr={{inputs.parameters.asr}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: gate-lexical
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: labels
+      - name: summarizer
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/gate_lexical:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - gate_lexical
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - labels={{inputs.parameters.labels}}
+      - --input
+      - summarizer={{inputs.parameters.summarizer}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: gate-semantic
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: labels
+      - name: summarizer
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/gate_semantic:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - gate_semantic
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - labels={{inputs.parameters.labels}}
+      - --input
+      - summarizer={{inputs.parameters.summarizer}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: baselines
+    inputs:
+      parameters:
+      - name: blocks
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 256Mi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/baselines:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - baselines
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '2'
+          memory: 4Gi
+        limits:
+          cpu: '2'
+          memory: 4Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: decode
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: labels_lexical
+      - name: labels_semantic
+      - name: bass
+      - name: gate_lexical
+      - name: gate_semantic
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/decode:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - decode
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - labels_lexical={{inputs.parameters.labels_lexical}}
+      - --input
+      - labels_semantic={{inputs.parameters.labels_semantic}}
+      - --input
+      - bass={{inputs.parameters.bass}}
+      - --input
+      - gate_lexical={{inputs.parameters.gate_lexical}}
+      - --input
+      - gate_semantic={{inputs.parameters.gate_semantic}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: evaluate
+    inputs:
+      parameters:
+      - name: blocks
+      - name: decode
+      - name: baselines
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/evaluate:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - evaluate
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - decode={{inputs.parameters.decode}}
+      - --input
+      - baselines={{inputs.parameters.baselines}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: report
+    inputs:
+      parameters:
+      - name: blocks
+      - name: evaluate
+      - name: decode
+      - name: baselines
+      - name: labels_lexical
+      - name: labels_semantic
+      - name: asr
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 256Mi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/report:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - report
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - evaluate={{inputs.parameters.evaluate}}
+      - --input
+      - decode={{inputs.parameters.decode}}
+      - --input
+      - baselines={{inputs.parameters.baselines}}
+      - --input
+      - labels_lexical={{inputs.parameters.labels_lexical}}
+      - --input
+      - labels_semantic={{inputs.parameters.labels_semantic}}
+      - --input
+      - asr={{inputs.parameters.asr}}
+      - --uri-file
+      - /scratch/uri
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '2'
+          memory: 4Gi
+        limits:
+          cpu: '2'
+          memory: 4Gi
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL

@@ -1,0 +1,1821 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: rbass
+# Description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
+# Inputs:
+#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
+#    store: str [Default: 's3://rbass/store']
+components:
+  comp-asr:
+    executorLabel: exec-asr
+    inputDefinitions:
+      parameters:
+        corpus:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-baselines:
+    executorLabel: exec-baselines
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-bass:
+    executorLabel: exec-bass
+    inputDefinitions:
+      parameters:
+        asr:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-blocks:
+    executorLabel: exec-blocks
+    inputDefinitions:
+      parameters:
+        corpus:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-corpus:
+    executorLabel: exec-corpus
+    inputDefinitions:
+      parameters:
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-decode:
+    executorLabel: exec-decode
+    inputDefinitions:
+      parameters:
+        bass:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        gate_lexical:
+          parameterType: STRING
+        gate_semantic:
+          parameterType: STRING
+        labels_lexical:
+          parameterType: STRING
+        labels_semantic:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-evaluate:
+    executorLabel: exec-evaluate
+    inputDefinitions:
+      parameters:
+        baselines:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        decode:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-features:
+    executorLabel: exec-features
+    inputDefinitions:
+      parameters:
+        corpus:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-gate-lexical:
+    executorLabel: exec-gate-lexical
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        labels:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        summarizer:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-gate-semantic:
+    executorLabel: exec-gate-semantic
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        labels:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        summarizer:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-labels-lexical:
+    executorLabel: exec-labels-lexical
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-labels-semantic:
+    executorLabel: exec-labels-semantic
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-report:
+    executorLabel: exec-report
+    inputDefinitions:
+      parameters:
+        asr:
+          parameterType: STRING
+        baselines:
+          parameterType: STRING
+        blocks:
+          parameterType: STRING
+        decode:
+          parameterType: STRING
+        evaluate:
+          parameterType: STRING
+        labels_lexical:
+          parameterType: STRING
+        labels_semantic:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-asr:
+      container:
+        args:
+        - stage
+        - asr
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - corpus={{$.inputs.parameters['corpus']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/asr:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-baselines:
+      container:
+        args:
+        - stage
+        - baselines
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/baselines:latest
+        resources:
+          cpuLimit: 2.0
+          cpuRequest: 2.0
+          memoryLimit: 4.294967296
+          memoryRequest: 4.294967296
+          resourceCpuLimit: '2'
+          resourceCpuRequest: '2'
+          resourceMemoryLimit: 4Gi
+          resourceMemoryRequest: 4Gi
+    exec-bass:
+      container:
+        args:
+        - stage
+        - bass
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - asr={{$.inputs.parameters['asr']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/bass:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-blocks:
+      container:
+        args:
+        - stage
+        - blocks
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - corpus={{$.inputs.parameters['corpus']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/blocks:latest
+        resources:
+          cpuLimit: 2.0
+          cpuRequest: 2.0
+          memoryLimit: 4.294967296
+          memoryRequest: 4.294967296
+          resourceCpuLimit: '2'
+          resourceCpuRequest: '2'
+          resourceMemoryLimit: 4Gi
+          resourceMemoryRequest: 4Gi
+    exec-corpus:
+      container:
+        args:
+        - stage
+        - corpus
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/corpus:latest
+        resources:
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
+    exec-decode:
+      container:
+        args:
+        - stage
+        - decode
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels_lexical={{$.inputs.parameters['labels_lexical']}}
+        - --input
+        - labels_semantic={{$.inputs.parameters['labels_semantic']}}
+        - --input
+        - bass={{$.inputs.parameters['bass']}}
+        - --input
+        - gate_lexical={{$.inputs.parameters['gate_lexical']}}
+        - --input
+        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/decode:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 17.179869184
+          memoryRequest: 17.179869184
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 16Gi
+          resourceMemoryRequest: 16Gi
+    exec-evaluate:
+      container:
+        args:
+        - stage
+        - evaluate
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - decode={{$.inputs.parameters['decode']}}
+        - --input
+        - baselines={{$.inputs.parameters['baselines']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/evaluate:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 17.179869184
+          memoryRequest: 17.179869184
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 16Gi
+          resourceMemoryRequest: 16Gi
+    exec-features:
+      container:
+        args:
+        - stage
+        - features
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - corpus={{$.inputs.parameters['corpus']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/features:latest
+        resources:
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 8.589934592
+          memoryRequest: 8.589934592
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 8Gi
+          resourceMemoryRequest: 8Gi
+    exec-gate-lexical:
+      container:
+        args:
+        - stage
+        - gate_lexical
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels={{$.inputs.parameters['labels']}}
+        - --input
+        - summarizer={{$.inputs.parameters['summarizer']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/gate_lexical:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-gate-semantic:
+      container:
+        args:
+        - stage
+        - gate_semantic
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels={{$.inputs.parameters['labels']}}
+        - --input
+        - summarizer={{$.inputs.parameters['summarizer']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/gate_semantic:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-labels-lexical:
+      container:
+        args:
+        - stage
+        - labels_lexical
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/labels_lexical:latest
+        resources:
+          cpuLimit: 2.0
+          cpuRequest: 2.0
+          memoryLimit: 4.294967296
+          memoryRequest: 4.294967296
+          resourceCpuLimit: '2'
+          resourceCpuRequest: '2'
+          resourceMemoryLimit: 4Gi
+          resourceMemoryRequest: 4Gi
+    exec-labels-semantic:
+      container:
+        args:
+        - stage
+        - labels_semantic
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/labels_semantic:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 17.179869184
+          memoryRequest: 17.179869184
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 16Gi
+          resourceMemoryRequest: 16Gi
+    exec-report:
+      container:
+        args:
+        - stage
+        - report
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - evaluate={{$.inputs.parameters['evaluate']}}
+        - --input
+        - decode={{$.inputs.parameters['decode']}}
+        - --input
+        - baselines={{$.inputs.parameters['baselines']}}
+        - --input
+        - labels_lexical={{$.inputs.parameters['labels_lexical']}}
+        - --input
+        - labels_semantic={{$.inputs.parameters['labels_semantic']}}
+        - --input
+        - asr={{$.inputs.parameters['asr']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/report:latest
+        resources:
+          cpuLimit: 2.0
+          cpuRequest: 2.0
+          memoryLimit: 4.294967296
+          memoryRequest: 4.294967296
+          resourceCpuLimit: '2'
+          resourceCpuRequest: '2'
+          resourceMemoryLimit: 4Gi
+          resourceMemoryRequest: 4Gi
+pipelineInfo:
+  description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
+  name: rbass
+root:
+  dag:
+    tasks:
+      asr:
+        cachingOptions: {}
+        componentRef:
+          name: comp-asr
+        dependentTasks:
+        - corpus
+        - features
+        inputs:
+          parameters:
+            corpus:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: corpus
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: asr
+      baselines:
+        cachingOptions: {}
+        componentRef:
+          name: comp-baselines
+        dependentTasks:
+        - blocks
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: baselines
+      bass:
+        cachingOptions: {}
+        componentRef:
+          name: comp-bass
+        dependentTasks:
+        - asr
+        - blocks
+        - features
+        inputs:
+          parameters:
+            asr:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: asr
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: bass
+      blocks:
+        cachingOptions: {}
+        componentRef:
+          name: comp-blocks
+        dependentTasks:
+        - corpus
+        - features
+        inputs:
+          parameters:
+            corpus:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: corpus
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: blocks
+      corpus:
+        cachingOptions: {}
+        componentRef:
+          name: comp-corpus
+        inputs:
+          parameters:
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: corpus
+      decode:
+        cachingOptions: {}
+        componentRef:
+          name: comp-decode
+        dependentTasks:
+        - bass
+        - blocks
+        - features
+        - gate-lexical
+        - gate-semantic
+        - labels-lexical
+        - labels-semantic
+        inputs:
+          parameters:
+            bass:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            gate_lexical:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: gate-lexical
+            gate_semantic:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: gate-semantic
+            labels_lexical:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-lexical
+            labels_semantic:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-semantic
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: decode
+      evaluate:
+        cachingOptions: {}
+        componentRef:
+          name: comp-evaluate
+        dependentTasks:
+        - baselines
+        - blocks
+        - decode
+        inputs:
+          parameters:
+            baselines:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: baselines
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            decode:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: decode
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: evaluate
+      features:
+        cachingOptions: {}
+        componentRef:
+          name: comp-features
+        dependentTasks:
+        - corpus
+        inputs:
+          parameters:
+            corpus:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: corpus
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: features
+      gate-lexical:
+        cachingOptions: {}
+        componentRef:
+          name: comp-gate-lexical
+        dependentTasks:
+        - bass
+        - blocks
+        - features
+        - labels-lexical
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            labels:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-lexical
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+            summarizer:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: gate-lexical
+      gate-semantic:
+        cachingOptions: {}
+        componentRef:
+          name: comp-gate-semantic
+        dependentTasks:
+        - bass
+        - blocks
+        - features
+        - labels-semantic
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            labels:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-semantic
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+            summarizer:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: gate-semantic
+      labels-lexical:
+        cachingOptions: {}
+        componentRef:
+          name: comp-labels-lexical
+        dependentTasks:
+        - blocks
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: labels-lexical
+      labels-semantic:
+        cachingOptions: {}
+        componentRef:
+          name: comp-labels-semantic
+        dependentTasks:
+        - blocks
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: labels-semantic
+      report:
+        cachingOptions: {}
+        componentRef:
+          name: comp-report
+        dependentTasks:
+        - asr
+        - baselines
+        - blocks
+        - decode
+        - evaluate
+        - labels-lexical
+        - labels-semantic
+        inputs:
+          parameters:
+            asr:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: asr
+            baselines:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: baselines
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            decode:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: decode
+            evaluate:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: evaluate
+            labels_lexical:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-lexical
+            labels_semantic:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-semantic
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: report
+  inputDefinitions:
+    parameters:
+      params:
+        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+        isOptional: true
+        parameterType: STRING
+      store:
+        defaultValue: s3://rbass/store
+        isOptional: true
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2
+---
+platforms:
+  kubernetes:
+    deploymentSpec:
+      executors:
+        exec-asr:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-baselines:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-bass:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-blocks:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-corpus:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-decode:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-evaluate:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-features:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-gate-lexical:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-gate-semantic:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-labels-lexical:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-labels-semantic:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-report:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3

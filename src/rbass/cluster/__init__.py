@@ -1,0 +1,1 @@
+"""The graph on Kubernetes: Kubeflow Pipelines and Argo Workflows."""

@@ -1,0 +1,85 @@
+"""Fixes what a run will use: its settings, its data and its images."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ruamel.yaml import YAML, YAMLError
+
+from rbass.errors import InputError
+from rbass.files import read_lines
+from rbass.params import Params, parse_params
+
+_PINNED_IMAGE = re.compile(r"[\w.:/-]+/(\w+)@sha256:[0-9a-f]{64}")
+
+
+def sweep(params: Params, option: str | None) -> list[Params]:
+    """The parameters at each value of `KEY=VALUE,VALUE…`."""
+    if option is None:
+        return [params]
+    key, _, listed = option.partition("=")
+    try:
+        values = YAML(typ="safe", pure=True).load(f"[{listed}]")
+    except YAMLError:
+        values = []
+    *sections, name = key.split(".")
+    if not values or key.startswith("cluster"):
+        raise InputError(
+            "--sweep: give KEY=VALUE,VALUE for a key outside `cluster`, as in seed=0,1"
+        )
+    points = []
+    for value in values:
+        section = settings = params.model_dump()
+        for part in sections:
+            if not isinstance(section := section.get(part), dict):
+                raise InputError(f"--sweep: {key}: unknown parameter")
+        section[name] = value
+        points.append(parse_params(settings, "--sweep"))
+    return points
+
+
+def pin_corpus(params: Params) -> Params:
+    """Replaces the corpus's path by its object on the DVC remote, which is named by its hash."""
+    if params.corpus.path is None:
+        return params
+    from dvc.api import get_url
+    from dvc.exceptions import DvcException
+    from dvc.repo import Repo
+
+    path = Path(params.corpus.path)
+    pointer = f"{path}.dvc"
+    if not Path(pointer).is_file():
+        raise InputError(
+            f"{path}: not versioned; put it in this project, then `dvc add` and `dvc push`"
+        )
+    try:
+        uri = get_url(str(path))
+        if not uri.startswith("s3://"):
+            raise InputError(f"{path}: the default DVC remote is not on S3")
+        with Repo() as repo:
+            if path.exists() and repo.status([pointer]):
+                raise InputError(
+                    f"{path}: changed since `dvc add`; run that again, then `dvc push`"
+                )
+            states = repo.status([pointer], cloud=True).values()
+        if {"new", "missing"} & set(states):
+            raise InputError(f"{path}: not on the DVC remote; run `dvc push {pointer}`")
+    except DvcException as error:
+        raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
+    corpus = params.corpus.model_copy(update={"path": f"{uri}#{path.name}"})
+    return params.model_copy(update={"corpus": corpus})
+
+
+def read_images(path: Path, stages: Iterable[str]) -> dict[str, str]:
+    """Each stage's image, from a file with a `REGISTRY/STAGE@sha256:…` on each line."""
+    images = {}
+    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+        if match := _PINNED_IMAGE.fullmatch(line):
+            images[match[1]] = line
+        elif line:
+            raise InputError(
+                f"{path}:{number}: not an image pinned as REGISTRY/STAGE@sha256:DIGEST"
+            )
+    if missing := set(stages) - set(images):
+        raise InputError(f"{path}: no image for {', '.join(sorted(missing))}")
+    return images

@@ -1,0 +1,73 @@
+"""Runs a stage in a project's folder, as DVC does."""
+
+import os
+import shutil
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+from rbass.errors import InputError
+from rbass.files import read_json, write_json
+from rbass.params import Params, load_params
+from rbass.workflow.graph import RESULTS, Stage, build_graph, find_stage
+from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
+from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
+from rbass.workflow.shelf import Shelf
+
+UNDELIVERED = Shelf(STATE / "undelivered")
+_OPEN_RUN = STATE / "open-run.json"
+
+
+class Project(Workspace):
+    def __init__(self, stage: Stage, pipeline: dict[str, str]) -> None:
+        self._target, self.pipeline = stage.output, pipeline
+        self.temporary = STATE / "temporary" / stage.name / os.environ.get("RANK", "0")
+        # A killed stage leaves its temporary files behind.
+        shutil.rmtree(self.temporary, ignore_errors=True)
+        self.temporary.mkdir(parents=True)
+        self.checkpoints, self.undelivered = Shelf(STATE / "checkpoints"), UNDELIVERED
+
+    def publish(self, out: Path) -> Path:
+        if self._target == RESULTS:
+            # File by file, as users may keep files of their own there.
+            shutil.copytree(out, RESULTS, dirs_exist_ok=True)
+            return out
+        self._target.parent.mkdir(exist_ok=True)
+        shutil.rmtree(self._target, ignore_errors=True)
+        shutil.move(out, self._target)
+        return self._target
+
+
+def run_stage(name: str) -> None:
+    params = load_params(Path(PARAMS_FILE))
+    if Path(DVC_FILE).exists():
+        check_pipeline(Path(), params, with_media=name == "corpus")
+    graph = build_graph(params)
+    stage = find_stage(graph, name)
+    inputs = {argument: graph[source].output for argument, source in stage.inputs.items()}
+    for folder in inputs.values():
+        if not (folder / DIGEST).is_file():
+            raise InputError(f"{folder}: missing; run `dvc repro {folder.name}` first")
+    settings = stage.settings(params)
+    identity = fingerprint(settings, [(folder / DIGEST).read_text() for folder in inputs.values()])
+    STATE.mkdir(exist_ok=True)
+    if is_helper():
+        execute(stage, params, inputs, settings, Project(stage, {}), identity)
+        return
+    try:
+        with FileLock(STATE / f"{name}.lock", timeout=0):
+            execute(stage, params, inputs, settings, Project(stage, _open_run(params)), identity)
+    except Timeout:
+        raise InputError(f"{name}: is already running in this project") from None
+    if stage.output == RESULTS:
+        _OPEN_RUN.unlink()
+
+
+def _open_run(params: Params) -> dict[str, str]:
+    """Stages share a pipeline run until the report is written or the parameters change."""
+    current = fingerprint(params.model_dump(exclude={"cluster"}))
+    with FileLock(STATE / "open-run.lock"):
+        if not (_OPEN_RUN.exists() and read_json(_OPEN_RUN)["rbass.params"] == current):
+            write_json(_OPEN_RUN, {"rbass.run": uuid4().hex, "rbass.params": current})
+        return read_json(_OPEN_RUN)

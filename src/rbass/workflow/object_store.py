@@ -1,0 +1,77 @@
+"""Stage outputs on S3, by content.
+
+Files are `blobs/SHA256`. An output is one object that lists them, written after them all, so it
+appears whole or not at all, and no two writers can mix their files.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from rbass import bulk, s3
+from rbass.data.manifest import is_manifest
+from rbass.errors import InputError
+from rbass.files import sha256
+from rbass.workflow.runner import fingerprint
+
+_BULK_SUFFIXES = (".f16", ".wav")
+
+
+class ObjectStore:
+    def __init__(self, uri: str) -> None:
+        self.uri = uri.rstrip("/")
+
+    def put(self, folder: Path) -> str:
+        listing = bulk.hashes(folder)
+        present = [name for name in listing if (folder / name).exists()]
+        s3.in_parallel(lambda name: self._upload(folder / name, listing[name]), present)
+        uri = f"{self.uri}/outputs/{fingerprint(listing)}.json"
+        s3.write(uri, json.dumps(listing).encode())
+        return uri
+
+    def offload(self, path: Path) -> None:
+        bulk.link(path, self._upload(path, sha256(path)))
+        path.unlink()
+
+    def recall(self, key: str) -> str | None:
+        pointer = f"{self.uri}/cache/{key}"
+        return s3.read(pointer).decode() if s3.exists(pointer) else None
+
+    def remember(self, key: str, output: str) -> None:
+        s3.write(f"{self.uri}/cache/{key}", output.encode())
+
+    def _upload(self, path: Path, digest: str) -> str:
+        blob = f"{self.uri}/blobs/{digest}"
+        if not s3.exists(blob):
+            s3.upload(path, blob)
+        return blob
+
+
+def fetch_output(uri: str, folder: Path) -> Path:
+    """Downloads an output, but for its audio and features, which become links."""
+    blobs = f"{uri.rsplit('/', 2)[0]}/blobs"
+    objects = {name: f"{blobs}/{digest}" for name, digest in json.loads(s3.read(uri)).items()}
+    return _fetch(objects, folder, lambda name: not name.endswith(_BULK_SUFFIXES))
+
+
+def fetch_corpus(pinned: str, folder: Path) -> Path:
+    """The manifests of a corpus on a DVC remote, given as `URI#NAME`, with links to its media."""
+    uri, _, name = pinned.partition("#")
+    if not uri.endswith(".dir"):
+        return _fetch({name: uri}, folder, lambda _: True) / name
+    cache = uri.rsplit("/", 2)[0]
+    objects = {
+        entry["relpath"]: f"{cache}/{entry['md5'][:2]}/{entry['md5'][2:]}"
+        for entry in json.loads(s3.read(uri))
+    }
+    return _fetch(objects, folder / name, lambda file: "/" not in file and is_manifest(file))
+
+
+def _fetch(objects: dict[str, str], folder: Path, wanted: Callable[[str], bool]) -> Path:
+    for name, uri in objects.items():
+        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"{uri}: is listed as {name!r}, which lies outside its folder")
+        if not wanted(name):
+            bulk.link(folder / name, uri)
+    s3.in_parallel(lambda name: s3.download(objects[name], folder / name), filter(wanted, objects))
+    return folder

@@ -1,0 +1,106 @@
+"""Runs a stage from S3 to S3, as Kubeflow and Argo do."""
+
+import json
+import re
+import tempfile
+from collections.abc import Sequence
+from importlib.metadata import distributions
+from pathlib import Path
+
+import rbass
+from rbass import s3
+from rbass.errors import InputError
+from rbass.files import digest
+from rbass.job import UNSHARDED, Shard, say
+from rbass.params import parse_params
+from rbass.workflow.graph import Stage, build_graph, find_stage
+from rbass.workflow.object_store import ObjectStore, fetch_corpus, fetch_output
+from rbass.workflow.runner import Workspace, execute, fingerprint, is_helper
+from rbass.workflow.shelf import Shelf
+
+
+class Pod(Workspace):
+    def __init__(
+        self,
+        store: ObjectStore,
+        folder: Path,
+        key: str,
+        shards: Sequence[str],
+        pipeline: dict[str, str],
+    ) -> None:
+        self._store, self._key, self._shards = store, key, shards
+        self.temporary, self.pipeline = folder, pipeline
+        self.checkpoints = Shelf(folder / "checkpoints", f"{store.uri}/checkpoints")
+        self.undelivered = undelivered(store, folder)
+
+    def publish(self, out: Path) -> Path:
+        self._store.remember(self._key, self._store.put(out))
+        return out
+
+    def offload(self, path: Path) -> None:
+        self._store.offload(path)
+
+    def start_output(self, out: Path) -> None:
+        for key in self._shards:
+            if not (output := self._store.recall(key)):
+                raise InputError(f"{self._store.uri}/cache/{key}: that shard has not finished")
+            fetch_output(output, out)
+            for seal in out.glob("*sha256"):
+                seal.unlink()
+
+
+def undelivered(store: ObjectStore, folder: Path) -> Shelf:
+    return Shelf(folder / "undelivered", f"{store.uri}/undelivered")
+
+
+def run_step(
+    name: str, params_json: str, store_uri: str, run: str, given: Sequence[str], shard_text: str
+) -> str | None:
+    """Returns the output's URI, without recomputing one that the store already has."""
+    try:
+        params = parse_params(json.loads(params_json), "--params")
+    except json.JSONDecodeError as error:
+        raise InputError(f"--params: not JSON ({error.msg})") from None
+    if not (s3.is_uri(store_uri) and re.fullmatch(r"[\w.-]+", run)):
+        raise InputError("--store must be an s3:// URI, and --run a name without spaces")
+    stage = find_stage(build_graph(params), name)
+    uris = dict(sorted(entry.partition("=")[::2] for entry in given))
+    if set(uris) != set(stage.inputs):
+        raise InputError(f"{name}: needs --input NAME=URI for: {', '.join(stage.inputs) or 'none'}")
+    shard, total = _parse_shard(stage, shard_text)
+    store, settings = ObjectStore(store_uri), stage.settings(params)
+    # An input's URI is its hash, and so is the corpus's: nothing that changes can hit the cache.
+    whole = fingerprint(settings, uris, _code_version())
+    shard_keys = [f"{name}/{whole}-{number}-of-{total}" for number in range(total)]
+    key = f"{name}/{whole}" if shard in (None, UNSHARDED) else shard_keys[shard.number]
+    # The report always runs, as it gives this run's table to MLflow.
+    if name != "report" and (output := store.recall(key) or store.recall(f"{name}/{whole}")):
+        say(f"{name}: already in the store")
+        return output
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        inputs = {each: fetch_output(uris[each], folder / "in" / each) for each in stage.inputs}
+        if name == "corpus" and (pinned := params.corpus.path):
+            if not s3.is_uri(pinned):
+                raise InputError(f"corpus.path: a pod cannot read {pinned}; use `rbass submit`")
+            path = str(fetch_corpus(pinned, folder / "in"))
+            settings["corpus"] = params.corpus.model_copy(update={"path": path})
+        pipeline = {"rbass.run": run, "rbass.params": fingerprint(params)}
+        pod = Pod(store, folder, key, shard_keys if shard is None else [], pipeline)
+        execute(stage, params, inputs, settings, pod, key.partition("/")[2], shard)
+    return None if is_helper() else store.recall(key)
+
+
+def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:
+    """`2/4` is the second of four shards, and `merge/4` their merge."""
+    if match := re.fullmatch(r"([1-9]\d*|merge)/([1-9]\d*)", text):
+        total = int(match[2])
+        shard = None if match[1] == "merge" else Shard(int(match[1]) - 1, total)
+        if shard == UNSHARDED or (stage.fans_out and (shard is None or shard.number < total)):
+            return shard, total
+    raise InputError(f"--shard: {stage.name} has no shard {text!r}")
+
+
+def _code_version() -> str:
+    source = sorted(Path(rbass.__file__).parent.rglob("*.py"))
+    return fingerprint(digest(source), sorted({(d.name, d.version) for d in distributions()}))

@@ -1,0 +1,66 @@
+"""The miniature recipe, and ways to look at a project that has run."""
+
+import csv
+import os
+import re
+import shutil
+from pathlib import Path
+
+from helpers import MINILM, edit_params, run
+from ruamel.yaml import YAML
+
+from rbass.workflow.store import MLFLOW_DEFAULTS
+
+os.environ.update(MLFLOW_DEFAULTS)
+
+ROOT = Path(__file__).parents[1]
+SHORT = {"steps": 20, "validate_every": 10, "batch_size": 8}
+MINIATURE = {
+    "part_size": 4,
+    "bass": SHORT | {"steps": 60},
+    "gate": SHORT | {"width": 16, "draft_tokens": 8},
+    "search": {"max_tokens": 16},
+    "decode": {"thresholds": [0.3]},
+    "evaluate": {"bert_model": MINILM, "bert_layer": 2},
+}
+TINY_CONFORMER = {"width": 32, "encoder_layers": 1, "decoder_layers": 1, "feed_forward": 32}
+
+
+def stages_run(folder, *targets, env=None):
+    output = run("dvc", "repro", *targets, cwd=folder, env=env).stdout
+    return set(re.findall(r"Running stage '(\w+)'", output))
+
+
+def table(folder):
+    with (folder / "results/systems.csv").open() as file:
+        return {row["name"]: row for row in csv.DictReader(file)}
+
+
+def untimed_table(folder):
+    return [{**row, "seconds": None} for row in table(folder).values()]
+
+
+def mlflow_client(uri):
+    from mlflow import MlflowClient
+
+    return MlflowClient(uri, uri)
+
+
+def local_client(folder):
+    return mlflow_client(f"sqlite:///{folder}/.rbass/mlflow.db")
+
+
+def runs_of(client, experiment):
+    return client.search_runs([client.get_experiment_by_name(experiment).experiment_id])
+
+
+def documents(text):
+    return list(YAML(typ="safe").load_all(text))
+
+
+def variant(project, folder, **sections):
+    """A folder with the project's parameters, changed, and what `rbass render` makes of them."""
+    shutil.copy(project / "params.yaml", folder)
+    edit_params(folder, **sections)
+    run("rbass", "render", cwd=folder)
+    return folder
