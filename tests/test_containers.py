@@ -81,7 +81,8 @@ def test_a_stage_that_fails_fails_the_run(run_pipeline, monkeypatch, capsys):
 
 
 def test_images_run_as_a_user_and_hold_only_what_their_stage_needs():
-    probe = "import os, importlib.util as u; print(os.getuid(), *(n for n in ('torch', 'espnet2', 'dvc') if u.find_spec(n)))"
+    probe = "import os, importlib.util as u; print(os.getuid(), "
+    probe += "*(name for name in ('torch', 'espnet2', 'dvc') if u.find_spec(name)))"
     for stage, expected in {
         "blocks": "1000",
         "evaluate": "1000 torch",

@@ -38,5 +38,13 @@ with suppress(Finished):
 def test_two_processes_take_the_same_steps_as_one(tmp_path):
     (tmp_path / "line.py").write_text(SCRIPT)
     alone = run(sys.executable, "line.py", "one", cwd=tmp_path).stdout
-    shared = run("torchrun", "--standalone", "--nproc-per-node=2", "line.py", "two", cwd=tmp_path)
+    shared = run(
+        "torchrun",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+        "line.py",
+        "two",
+        cwd=tmp_path,
+    )
     assert shared.stdout.splitlines()[-1] == alone.strip()

@@ -66,7 +66,13 @@ def stage(
 ) -> None:
     """Run one stage, of the project in this folder or in a pod."""
     if processes > 1 and "RANK" not in os.environ:
-        torchrun = ["-m", "torch.distributed.run", "--standalone", f"--nproc-per-node={processes}"]
+        torchrun = [
+            "-m",
+            "torch.distributed.run",
+            "--standalone",
+            "--local-addr=127.0.0.1",
+            f"--nproc-per-node={processes}",
+        ]
         os.execv(sys.executable, [sys.executable, *torchrun, "-m", "rbass", "--", *sys.argv[1:]])
     if store is None:
         from rbass.workflow.local import run_stage

@@ -37,6 +37,11 @@ class Step:
     def processes(self) -> int:
         return max(1, self.resources.gpus) if self.stage.trains else 1
 
+    @property
+    def environment(self) -> dict[str, str]:
+        # PyTorch would start a thread for each of the node's cores, whatever the pod's limit.
+        return {"OMP_NUM_THREADS": str(max(1, self.resources.cpus // self.processes))}
+
 
 @dataclass
 class Plan:

@@ -85,6 +85,7 @@ def _template(step: Step, gpu_type: str) -> dict[str, Any]:
             "image": step.image,
             "command": ["rbass"],
             "args": command(step.stage, values),
+            "env": _pairs(step.environment),
             "envFrom": [
                 {"configMapRef": {"name": CONFIG_MAP}},
                 {"secretRef": {"name": SECRET, "optional": True}},

@@ -76,6 +76,8 @@ def _configure(task: Any, step: Step, gpu_type: str) -> None:
     task.set_retry(RETRIES, "30s", 2, _RETRY_FOR)
     task.set_cpu_request(str(needs.cpus)).set_cpu_limit(str(needs.cpus))
     task.set_memory_request(needs.memory).set_memory_limit(needs.memory)
+    for name, value in step.environment.items():
+        task.set_env_variable(name, value)
     if needs.gpus:
         task.set_accelerator_type(gpu_type).set_accelerator_limit(needs.gpus)
     kubernetes.empty_dir_mount(task, "shared-memory", "/dev/shm", "Memory", needs.shared_memory)

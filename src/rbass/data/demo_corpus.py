@@ -7,6 +7,7 @@ from itertools import batched, chain
 from pathlib import Path
 from random import Random
 
+import joblib
 import numpy as np
 import soundfile
 
@@ -29,7 +30,7 @@ def generate(folder: Path, split: Split, count: int, seed: int) -> Iterator[Reco
     (folder / "audio").mkdir(exist_ok=True)
     shares = batched(range(count), _RECORDINGS_PER_PROCESS)
     # A fresh process for each share, or the synthesiser's state would depend on scheduling.
-    with ProcessPoolExecutor(max_tasks_per_child=1) as pool:
+    with ProcessPoolExecutor(joblib.cpu_count(), max_tasks_per_child=1) as pool:
         yield from chain.from_iterable(pool.map(partial(_record_all, folder, split, seed), shares))
 
 

@@ -55,6 +55,9 @@ class Backbone(nn.Module, ABC):
     def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
         """The same architecture, with weights yet to be loaded."""
 
+    def forward(self, blocks: Sequence[Block]) -> list[Tensor]:
+        return self.encode(blocks)
+
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device

@@ -57,7 +57,7 @@ class DecoderParts:
 
 @dataclass
 class Cache:
-    """Per layer: (recordings, beams, 2, heads, tokens, head width), and the same without beams."""
+    """Per layer: (recordings, beams, heads, 2, tokens, head width), and the same without beams."""
 
     own: list[Tensor]
     cross: list[Tensor]
@@ -95,6 +95,16 @@ def _joined(dtype: torch.dtype, *modules: nn.Linear) -> Function:
     return _projection(torch.cat([module.weight for module in modules]), bias, dtype)
 
 
+def _attend(
+    query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, scale: float
+) -> Tensor:
+    if query.is_cuda:
+        return scaled_dot_product_attention(query, keys, values, bias, scale=scale)
+    # With so few queries, the CPU's fused kernel takes two to four times as long in bf16.
+    scores = (query * scale) @ keys.mT
+    return (scores if bias is None else scores + bias).softmax(dim=-1) @ values
+
+
 class _CachedLayer:
     def __init__(self, layer: Layer, norm_first: bool, dtype: torch.dtype) -> None:
         own, cross, dense = layer.own, layer.cross, layer.feed_forward
@@ -108,7 +118,7 @@ class _CachedLayer:
 
     def keys_and_values(self, memory: Tensor) -> Tensor:
         projected = self._cross_memory(memory).unflatten(-1, (2, self.layer.cross.heads, -1))
-        return projected.permute(0, 2, 3, 1, 4).contiguous()
+        return projected.permute(0, 3, 2, 1, 4).contiguous()
 
     def step(
         self, states: Tensor, past: Tensor, bias: Tensor | None, memory: Tensor, mask: Tensor
@@ -124,20 +134,16 @@ class _CachedLayer:
 
     def _attend_own(self, past: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
         projected = self._own_input(states).unflatten(-1, (3, self.layer.own.heads, -1))
-        past[..., -1, :] = projected[:, :, 1:]
+        past[..., -1, :] = projected[:, :, 1:].transpose(2, 3)
         query = projected[:, :, 0].flatten(0, 1).unsqueeze(2)
-        keys, values = past.flatten(0, 1).unbind(1)
-        attended = scaled_dot_product_attention(
-            query, keys, values, bias, scale=self.layer.own.scale
-        )
+        keys, values = past.flatten(0, 1).unbind(2)
+        attended = _attend(query, keys, values, bias, self.layer.own.scale)
         return self._own_output(attended.reshape(*states.shape[:2], -1))
 
     def _attend_cross(self, memory: Tensor, mask: Tensor, states: Tensor) -> Tensor:
         query = self._cross_query(states).unflatten(-1, (self.layer.cross.heads, -1))
-        keys, values = memory.unbind(1)
-        attended = scaled_dot_product_attention(
-            query.transpose(1, 2), keys, values, mask, scale=self.layer.cross.scale
-        )
+        keys, values = memory.unbind(2)
+        attended = _attend(query.transpose(1, 2), keys, values, mask, self.layer.cross.scale)
         return self._cross_output(attended.transpose(1, 2).flatten(2))
 
     def _feed_forward(self, states: Tensor) -> Tensor:
@@ -162,7 +168,7 @@ class CachedDecoder:
     def start(self, memory: Tensor, mask: Tensor, beams: int) -> Cache:
         memory = memory.to(self._dtype)
         own = self._parts.layers[0].own
-        shape = (2, own.heads, self._FIRST_CAPACITY, own.key.out_features // own.heads)
+        shape = (own.heads, 2, self._FIRST_CAPACITY, own.key.out_features // own.heads)
         return Cache(
             own=[memory.new_empty(len(memory), beams, *shape) for _ in self._layers],
             cross=[layer.keys_and_values(memory) for layer in self._layers],

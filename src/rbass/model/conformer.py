@@ -1,13 +1,12 @@
 """ESPnet's conformer encoder and transformer decoder, on audio features."""
 
+import io
 from collections.abc import Iterable, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, Self
 
 import torch
-from espnet2.asr.decoder.transformer_decoder import TransformerDecoder
-from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
-from espnet2.asr.specaug.specaug import SpecAug
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
@@ -17,6 +16,12 @@ from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Lay
 from rbass.model.padding import map_by_size, pad, round_up
 from rbass.params import ConformerParams
 from rbass.records import Block
+
+# On import, ESPnet prints that an optional package which we do not use is missing.
+with redirect_stdout(io.StringIO()):
+    from espnet2.asr.decoder.transformer_decoder import TransformerDecoder
+    from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
+    from espnet2.asr.specaug.specaug import SpecAug
 
 # Token 0 is CTC's blank. As in ESPnet, one token both starts and ends a text.
 _SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]

@@ -6,7 +6,8 @@ from itertools import batched
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.func import functional_call
 
 from rbass.model.backbone import Backbone
 from rbass.model.runtime import Runtime
@@ -19,6 +20,14 @@ _BLOCKS_AT_ONCE = 512
 class Encodings:
     def __init__(self, backbone: Backbone, runtime: Runtime, scratch: Path) -> None:
         self._backbone, self._runtime = backbone, runtime
+        # Autocast would convert frozen weights again at every call.
+        encoder = set(backbone.encoder_module().modules())
+        self._cast = {
+            name: parameter.detach().to(runtime.dtype)
+            for prefix, module in backbone.named_modules()
+            if module in encoder and isinstance(module, nn.Linear)
+            for name, parameter in module.named_parameters(prefix)
+        }
         self._spool = Spool(scratch, runtime.dtype)
         self._entries: dict[tuple[str, int], tuple[Ticket, float]] = {}
 
@@ -37,7 +46,7 @@ class Encodings:
         for some in batched(new.values(), _BLOCKS_AT_ONCE):
             started = time.perf_counter()
             with self._runtime.autocast():
-                encoded = self._backbone.encode(some)
+                encoded = functional_call(self._backbone, self._cast, (some,), tie_weights=False)
             self._runtime.synchronize()
             seconds = (time.perf_counter() - started) / len(some)
             for block, states in zip(some, encoded, strict=True):

@@ -23,7 +23,7 @@ _DROPOUT_SETTINGS = {
     "t5": ("dropout_rate",),
 }
 _MOST_TOKENS = 1022
-_TOKEN_MULTIPLE = 16
+_TOKEN_MULTIPLE = 4
 
 
 class Pretrained(Backbone):
@@ -56,7 +56,7 @@ class Pretrained(Backbone):
             torch.tensor([*opening, *self.tokenize(block.text), self.end_token]) for block in blocks
         ]
         if self.training:
-            return self._encode_batch(tokens, multiple=8)
+            return self._encode_batch(tokens)
         return map_by_size(
             self._encode_batch,
             tokens,
@@ -64,8 +64,8 @@ class Pretrained(Backbone):
             batch_size=lambda length: ENCODER_BATCH_POSITIONS // length,
         )
 
-    def _encode_batch(self, tokens: list[Tensor], multiple: int = _TOKEN_MULTIPLE) -> list[Tensor]:
-        padded, mask = pad(tokens, self.tokenizer.pad_token_id, multiple)
+    def _encode_batch(self, tokens: list[Tensor]) -> list[Tensor]:
+        padded, mask = pad(tokens, self.tokenizer.pad_token_id, _TOKEN_MULTIPLE)
         states = self.encoder_module()(
             input_ids=padded.to(self.device), attention_mask=mask.to(self.device)
         ).last_hidden_state

@@ -34,7 +34,7 @@ asr:
   validate_every: 500
 
 bass:
-  steps: 3000
+  steps: 2500
   batch_size: 16
   learning_rate: 3.0e-3
   validate_every: 500

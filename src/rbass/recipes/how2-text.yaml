@@ -17,15 +17,17 @@ pretrained:
   dropout: 0.0 # the run sees no recording twice
 
 bass:
-  steps: 560
+  steps: 1120
   batch_size: 16
   learning_rate: 1.5e-4
   validate_every: 140
   validation_size: 96
+  freeze_encoder: true
+  last_block_share: 0.25
   label_smoothing: 0.0
 
 labels:
-  train_recordings: 1200
+  train_recordings: 768
   lexical:
     threshold: 0.0
   semantic:
@@ -36,10 +38,11 @@ labels:
 # adapt: {steps: 75, learning_rate: 3.0e-5, validate_every: 25}
 
 gate:
-  steps: 1000
+  steps: 600
   batch_size: 32
   learning_rate: 1.0e-3
   validate_every: 100
+  validation_size: 100
   width: 128
   draft_tokens: 32
 

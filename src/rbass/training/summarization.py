@@ -38,6 +38,9 @@ class Summarization(Objective[Example]):
         if frozen_cache:
             backbone.encoder_module().requires_grad_(False)
 
+    def length(self, item: Example) -> int:
+        return len(item.summaries[0])
+
     def set_training(self, training: bool) -> None:
         self._backbone.train(training)
         self._backbone.encoder_module().train(training and not self._encodings)
@@ -49,11 +52,9 @@ class Summarization(Objective[Example]):
             return self._after_every_block(batch, wanted, targets)
         # Each recording's loss after one of its blocks. Memory is detached between blocks, so
         # this gradient is exactly that block's term of the paper's sum.
-        whole = self._params.last_block_share
-        prefixes = [
-            blocks if random.random() < whole else blocks[: random.randint(1, len(blocks))]
-            for blocks in wanted
-        ]
+        # The batch shares one draw, so that its memories are of like length.
+        share = 1.0 if random.random() < self._params.last_block_share else random.random()
+        prefixes = [blocks[: 1 + int(share * len(blocks))] for blocks in wanted]
         return self._after_last_block(batch, prefixes, targets, self._params.label_smoothing)
 
     def validation_losses(self, batch: Sequence[Example]) -> Iterator[Tensor]:
@@ -82,6 +83,9 @@ class Summarization(Objective[Example]):
         targets: dict[str, str],
         smoothing: float,
     ) -> Iterator[Tensor]:
+        if self._encodings:
+            pairs = zip(batch, wanted, strict=True)
+            self._encodings.prepare(each.blocks[index] for each, some in pairs for index in some)
         readings = self._readings(batch, [blocks[:-1] for blocks in wanted])
         # An autocast of its own: weights that it casts without gradients are cached until it ends.
         with torch.no_grad(), self._runtime.autocast():
@@ -97,8 +101,6 @@ class Summarization(Objective[Example]):
         yield loss
 
     def _readings(self, batch: Sequence[Example], wanted: list[Sequence[int]]) -> list[Reading]:
-        if self._encodings:
-            self._encodings.prepare(block for example in batch for block in example.blocks)
         return [
             Reading(example.blocks, self._empty, blocks)
             for example, blocks in zip(batch, wanted, strict=True)

@@ -4,20 +4,18 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import batched
 from random import Random
 from statistics import fmean
 from typing import Any
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from rbass.errors import InputError
 from rbass.job import Finished, Job, progress, say
 from rbass.params import TrainingParams
+from rbass.training.batches import Batches
 from rbass.training.checkpoint import Checkpoints, Standing
 from rbass.training.ranks import Ranks
 
@@ -35,6 +33,10 @@ class Objective[Item](ABC):
 
     def validation_losses(self, batch: Sequence[Item]) -> Iterator[Tensor]:
         return self.losses(batch, Random(0))
+
+    def length(self, item: Item) -> int:
+        """Items of like length are batched together, which saves padding."""
+        return 0
 
     def set_training(self, training: bool) -> None:
         self.model.train(training)
@@ -67,15 +69,16 @@ def train[Item](
     standing = checkpoints.resume()
     if standing.step:
         say(f"resuming from step {standing.step}")
+    batches = Batches(training, params.batch_size, seed, objective.length)
     saved_at = time.monotonic()
     recent: list[Tensor] = []
     objective.set_training(True)
     for step in progress(range(standing.step + 1, params.steps + 1), "training"):
         random = Random(f"{seed} {(step - 1) * ranks.count + ranks.index + 1}")
         torch.manual_seed(random.getrandbits(63))
-        positions = ranks.share(_batch(len(training), params.batch_size, step, seed))
-        losses = objective.losses([training[each] for each in positions], random)
-        weight = len(positions) / params.batch_size
+        batch = ranks.share(batches(step))
+        losses = objective.losses(batch, random)
+        weight = len(batch) / params.batch_size
         recent.append(weight * sum(map(_backward, losses), torch.tensor(0.0)))
         ranks.sum_gradients(parameters, weight)
         nn.utils.clip_grad_norm_(parameters, _GRADIENT_NORM, foreach=True)
@@ -143,13 +146,3 @@ def _learning_rate(step: int, params: TrainingParams) -> float:
     warmup = max(1, round(params.warmup_share * params.steps))
     share = min(step / warmup, (params.steps - step + 1) / (params.steps - warmup + 1))
     return params.learning_rate * share
-
-
-def _batch(count: int, size: int, step: int, seed: int) -> list[int]:
-    places = (divmod(place, count) for place in range((step - 1) * size, step * size))
-    return [int(_epoch_order(count, epoch, seed)[offset]) for epoch, offset in places]
-
-
-@lru_cache(maxsize=2)
-def _epoch_order(count: int, epoch: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng([seed, epoch]).permutation(count)
