@@ -51,7 +51,7 @@ class Kubeflow:
         ):
             package = Path(folder, "pipeline.yaml")
             package.write_text(self.payload(), encoding="utf-8")
-            self._client = Client(self._host, namespace=namespace, existing_token=token)
+            self._client = Client(self._host, existing_token=token)
             # A single-user installation refuses any namespace.
             shared = self._client.get_kfp_healthz().multi_user
             found = self._client.create_experiment(

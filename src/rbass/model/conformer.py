@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ from rbass.params import ConformerParams
 from rbass.records import Block
 
 # On import, ESPnet prints that an optional package which we do not use is missing.
-with redirect_stdout(io.StringIO()):
+with redirect_stderr(io.StringIO()):
     from espnet2.asr.decoder.transformer_decoder import TransformerDecoder
     from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
     from espnet2.asr.specaug.specaug import SpecAug
