@@ -16,7 +16,7 @@ spec:
     - name: store
       value: s3://rbass/store
     - name: params
-      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
   templates:
   - name: pipeline
     dag:
@@ -231,6 +231,9 @@ spec:
       - '1'
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -297,6 +300,9 @@ spec:
       - corpus={{inputs.parameters.corpus}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -366,6 +372,9 @@ spec:
       - features={{inputs.parameters.features}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -437,6 +446,9 @@ spec:
       - features={{inputs.parameters.features}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '2'
       envFrom:
       - configMapRef:
           name: rbass
@@ -503,6 +515,9 @@ spec:
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '2'
       envFrom:
       - configMapRef:
           name: rbass
@@ -569,6 +584,9 @@ spec:
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '4'
       envFrom:
       - configMapRef:
           name: rbass
@@ -643,6 +661,9 @@ spec:
       - asr={{inputs.parameters.asr}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -720,6 +741,9 @@ spec:
       - summarizer={{inputs.parameters.summarizer}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -797,6 +821,9 @@ spec:
       - summarizer={{inputs.parameters.summarizer}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
       envFrom:
       - configMapRef:
           name: rbass
@@ -865,6 +892,9 @@ spec:
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '2'
       envFrom:
       - configMapRef:
           name: rbass
@@ -949,6 +979,9 @@ spec:
       - gate_semantic={{inputs.parameters.gate_semantic}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '4'
       envFrom:
       - configMapRef:
           name: rbass
@@ -1023,6 +1056,9 @@ spec:
       - baselines={{inputs.parameters.baselines}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '4'
       envFrom:
       - configMapRef:
           name: rbass
@@ -1109,6 +1145,9 @@ spec:
       - asr={{inputs.parameters.asr}}
       - --uri-file
       - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '2'
       envFrom:
       - configMapRef:
           name: rbass

@@ -3,7 +3,7 @@
 # Name: rbass
 # Description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
 # Inputs:
-#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
+#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
 #    store: str [Default: 's3://rbass/store']
 components:
   comp-asr:
@@ -389,6 +389,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/asr:latest
         resources:
           accelerator:
@@ -425,6 +428,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '2'
         image: localhost/rbass/baselines:latest
         resources:
           cpuLimit: 2.0
@@ -460,6 +466,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/bass:latest
         resources:
           accelerator:
@@ -498,6 +507,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '2'
         image: localhost/rbass/blocks:latest
         resources:
           cpuLimit: 2.0
@@ -527,6 +539,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/corpus:latest
         resources:
           cpuLimit: 8.0
@@ -570,6 +585,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '4'
         image: localhost/rbass/decode:latest
         resources:
           accelerator:
@@ -610,6 +628,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '4'
         image: localhost/rbass/evaluate:latest
         resources:
           accelerator:
@@ -646,6 +667,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/features:latest
         resources:
           cpuLimit: 8.0
@@ -683,6 +707,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/gate_lexical:latest
         resources:
           accelerator:
@@ -725,6 +752,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
         image: localhost/rbass/gate_semantic:latest
         resources:
           accelerator:
@@ -761,6 +791,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '2'
         image: localhost/rbass/labels_lexical:latest
         resources:
           cpuLimit: 2.0
@@ -792,6 +825,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '4'
         image: localhost/rbass/labels_semantic:latest
         resources:
           accelerator:
@@ -840,6 +876,9 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '2'
         image: localhost/rbass/report:latest
         resources:
           cpuLimit: 2.0
@@ -1389,7 +1428,7 @@ root:
   inputDefinitions:
     parameters:
       params:
-        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":3000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
         isOptional: true
         parameterType: STRING
       store:

@@ -95,16 +95,6 @@ def _joined(dtype: torch.dtype, *modules: nn.Linear) -> Function:
     return _projection(torch.cat([module.weight for module in modules]), bias, dtype)
 
 
-def _attend(
-    query: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, scale: float
-) -> Tensor:
-    if query.is_cuda:
-        return scaled_dot_product_attention(query, keys, values, bias, scale=scale)
-    # With so few queries, the CPU's fused kernel takes two to four times as long in bf16.
-    scores = (query * scale) @ keys.mT
-    return (scores if bias is None else scores + bias).softmax(dim=-1) @ values
-
-
 class _CachedLayer:
     def __init__(self, layer: Layer, norm_first: bool, dtype: torch.dtype) -> None:
         own, cross, dense = layer.own, layer.cross, layer.feed_forward
@@ -137,13 +127,17 @@ class _CachedLayer:
         past[..., -1, :] = projected[:, :, 1:].transpose(2, 3)
         query = projected[:, :, 0].flatten(0, 1).unsqueeze(2)
         keys, values = past.flatten(0, 1).unbind(2)
-        attended = _attend(query, keys, values, bias, self.layer.own.scale)
+        attended = scaled_dot_product_attention(
+            query, keys, values, bias, scale=self.layer.own.scale
+        )
         return self._own_output(attended.reshape(*states.shape[:2], -1))
 
     def _attend_cross(self, memory: Tensor, mask: Tensor, states: Tensor) -> Tensor:
         query = self._cross_query(states).unflatten(-1, (self.layer.cross.heads, -1))
         keys, values = memory.unbind(2)
-        attended = _attend(query.transpose(1, 2), keys, values, mask, self.layer.cross.scale)
+        attended = scaled_dot_product_attention(
+            query.transpose(1, 2), keys, values, mask, scale=self.layer.cross.scale
+        )
         return self._cross_output(attended.transpose(1, 2).flatten(2))
 
     def _feed_forward(self, states: Tensor) -> Tensor:

@@ -48,7 +48,7 @@ gate:
 
 search:
   beam: 4
-  length_bonus: 0.5
+  length_bonus: 0.0
   max_tokens: 80
   no_repeat_ngram: 3
 
