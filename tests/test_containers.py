@@ -4,6 +4,7 @@ import shutil
 import time
 
 import pytest
+import torch
 from helpers import MINILM, run
 from huggingface_hub import constants
 from kfp import components, local
@@ -15,6 +16,8 @@ from rbass import s3
 from rbass.workflow.object_store import fetch_output
 
 pytestmark = pytest.mark.containers
+# Rounding depends on the number of threads, so the pods get as many as `dvc repro` had.
+THREADS = {"OMP_NUM_THREADS": str(torch.get_num_threads())}
 
 
 def run_to_its_end(client, image, command, volumes, **options):
@@ -48,7 +51,9 @@ def run_pipeline(demo, cluster_settings, tmp_path, monkeypatch):
             image,
             command,
             volumes | {str(hub): {"bind": "/models", "mode": "rw"}},
-            environment=cluster_settings | {"HF_HUB_CACHE": "/models", "HF_HUB_OFFLINE": "1"},
+            environment=cluster_settings
+            | THREADS
+            | {"HF_HUB_CACHE": "/models", "HF_HUB_OFFLINE": "1"},
             network_mode="host",
         )
 

@@ -52,7 +52,7 @@ def open_ui(port: int, browser: bool) -> int:
     command += ["--workers", "1", "--artifacts-destination", str(ARTIFACTS)]
     command += ["--uvicorn-opts", "--log-level warning"]
     with subprocess.Popen(
-        command, env=MLFLOW_DEFAULTS | os.environ | store, start_new_session=True
+        command, env=MLFLOW_DEFAULTS | os.environ | store, stdout=sys.stderr, start_new_session=True
     ) as server:
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(stop, lambda *_: os.killpg(server.pid, signal.SIGTERM))
