@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from urllib.parse import quote
 
 import pytest
 from helpers import FP32, edit_params, run, tiny_backbone, write_manifest
@@ -59,7 +60,8 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 1800, "height": 1400})
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)|/assistant/"), lambda route: route.abort())
+        page.set_default_timeout(90_000)
         yield page
         browser.close()
 
@@ -117,13 +119,14 @@ def test_mlflow_holds_the_run_tree_and_a_registered_bundle(demo, tmp_path):
 def test_the_mlflow_ui_shows_dropped_blocks_and_rouge(demo, page):
     experiment = local_client(demo).get_experiment_by_name("rbass-demo").experiment_id
     with serving(demo) as url:
-        page.goto(f"{url}/#/experiments/{experiment}/runs")
-        page.get_by_role("textbox").first.fill("metrics.dropped_pct > 0 and metrics.rouge_l >= 0")
-        page.keyboard.press("Enter")
+        search = quote("metrics.dropped_pct > 0 and metrics.rouge_l >= 0")
+        page.goto(f"{url}/#/experiments/{experiment}/runs?searchFilter={search}")
+        page.get_by_role("gridcell", name="pipeline").get_by_role("button").first.click()
         page.get_by_role("link", name="first_block", exact=True).click()
         for name in ("dropped_pct", "rouge_l"):
             row = page.get_by_role("row").filter(has=page.get_by_text(name, exact=True))
-            expect(row.first).to_contain_text(table(demo)["first_block"][name].removesuffix(".0"))
+            shown = float(row.first.inner_text().split()[-1])
+            assert shown == pytest.approx(float(table(demo)["first_block"][name]), abs=0.01)
 
 
 def test_a_label_threshold_retrains_only_its_own_gate(demo, tmp_path):

@@ -79,7 +79,7 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
     assert done.returncode == (state == "FAILED"), done.stderr
     assert f"{host}/#/runs/details/r1" in done.stdout
     assert done.stdout.splitlines()[-1].split()[1:] == ["bass-2", state]
-    assert ("namespace" in posted["/apis/v2beta1/experiments"]) == multi_user
+    assert posted["/apis/v2beta1/experiments"]["namespace"] == ("rbass" if multi_user else "")
 
     body, client = posted["/apis/v2beta1/runs"], kfp_server_api.ApiClient()
     model = client.deserialize(SimpleNamespace(data=json.dumps(body)), "V2beta1Run")
