@@ -24,7 +24,7 @@ spec:
             - --host=0.0.0.0
             - --port=5000
             - --workers=2
-            - --backend-store-uri=postgresql://mlflow@rbass-postgres:5432/mlflow
+            - --backend-store-uri=postgresql+psycopg2://mlflow@rbass-postgres:5432/mlflow
             # MLflow answers 403 to any other Host header. The last two are for port-forwarding.
             - --allowed-hosts=rbass-mlflow:5000,localhost:*,127.0.0.1:*
           envFrom:
