@@ -1,6 +1,7 @@
 """One trained model under many policies, doing no piece of work twice."""
 
 import time
+from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,7 +14,7 @@ from rbass.job import progress
 from rbass.model.controls import Kept
 from rbass.model.encodings import Encodings
 from rbass.model.gate import Drafts, Gate
-from rbass.model.loop import MemoryKey, Reading, read_through
+from rbass.model.loop import MemoryKey, Reading, read_through, walk
 from rbass.model.memory import Memory
 from rbass.model.search import Search
 from rbass.params import SearchParams
@@ -57,7 +58,9 @@ class Summarizer:
         }
         drafts = Drafts(self._search, max(gate.draft_tokens for gate in gates))
         together = [reading for some in readings.values() for reading in some.values()]
-        read_through(together, self._encodings, partial(_judge, drafts))
+        deque(
+            progress(walk(together, self._encodings, partial(_judge, drafts)), "gating"), maxlen=0
+        )
         return {
             policy: Choice(
                 {name: reading.kept for name, reading in some.items()},
