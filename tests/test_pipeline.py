@@ -60,7 +60,9 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 1800, "height": 1400})
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)|/assistant/"), lambda route: route.abort())
+        page.route(
+            re.compile(r"^https?://(?!127\.0\.0\.1)|/assistant/"), lambda route: route.abort()
+        )
         page.set_default_timeout(90_000)
         yield page
         browser.close()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
 
@@ -29,7 +30,8 @@ def sweep(params: Params, option: str | None) -> list[Params]:
         )
     points = []
     for value in values:
-        section = settings = params.model_dump()
+        settings = params.model_dump()
+        section: Any = settings
         for part in sections:
             if not isinstance(section := section.get(part), dict):
                 raise InputError(f"--sweep: {key}: unknown parameter")

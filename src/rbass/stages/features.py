@@ -44,7 +44,8 @@ def merge(job: Job, **_: object) -> None:
         count = sum(place["count"] for place in read_jsonl(split_file(job.out, split)))
         job.log({f"{split}_hours": count / FRAMES_PER_SECOND / 3600}, 0)
         if split == "train":
-            mean, mean_square = sum(np.array(e["sums"]) for e in part_lines(job, split)) / count
+            sums = (np.array(line["sums"]) for line in part_lines(job, split))
+            mean, mean_square = sum(sums, np.zeros((2, first["width"]))) / count
     deviation = np.sqrt(np.maximum(mean_square - mean**2, 1e-6))
     write_json(job.out / "statistics.json", {"mean": mean.tolist(), "std": deviation.tolist()})
     remove_parts(job)
