@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
+import torch
 from helpers import SHARED, edit_params, run, tiny_backbone
 from hypothesis import settings
 from projects import MINIATURE, ROOT, SHORT, TINY_CONFORMER, documents, stages_run
@@ -12,6 +13,10 @@ from servers import daemon, free_port, listening, minio, postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# The models here are too small to gain from threads, and rounding depends on their number.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
 
 # Stages that DVC starts must find this environment's rbass, and log to no real server.
 os.environ["PATH"] = os.pathsep.join(
@@ -58,17 +63,16 @@ def cluster_settings(s3_settings):
     (deployment, _) = documents((ROOT / "manifests/base/mlflow.yaml").read_text())
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
     port = free_port()
-    with tempfile.TemporaryDirectory() as folder:
-        os.chmod(folder, 0o777)
-        with postgres(Path(folder), "database-password") as database:
-            line = " ".join(container["command"] + container["args"])
-            line = line.replace("0.0.0.0", "127.0.0.1").replace("port=5000", f"port={port}")
-            line = line.replace("rbass-postgres:5432", f"127.0.0.1:{database}")
-            env = {
-                each["name"]: each.get("value", "database-password") for each in container["env"]
-            }
-            env["MLFLOW_ARTIFACTS_DESTINATION"] = "s3://rbass/mlflow"
-            url = f"http://127.0.0.1:{port}"
-            with daemon(line.split(), lambda: listening(port), env=os.environ | env, cwd=folder):
-                urlopen(f"{url}/health", timeout=120).close()
-                yield s3_settings | {"MLFLOW_TRACKING_URI": url}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        postgres(Path(folder), "database-password") as database,
+    ):
+        line = " ".join(container["command"] + container["args"])
+        line = line.replace("0.0.0.0", "127.0.0.1").replace("port=5000", f"port={port}")
+        line = line.replace("rbass-postgres:5432", f"127.0.0.1:{database}")
+        env = {each["name"]: each.get("value", "database-password") for each in container["env"]}
+        env["MLFLOW_ARTIFACTS_DESTINATION"] = "s3://rbass/mlflow"
+        url = f"http://127.0.0.1:{port}"
+        with daemon(line.split(), lambda: listening(port), env=os.environ | env, cwd=folder):
+            urlopen(f"{url}/health", timeout=120).close()
+            yield s3_settings | {"MLFLOW_TRACKING_URI": url}

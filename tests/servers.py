@@ -70,19 +70,21 @@ def minio(folder):
 
 @contextmanager
 def postgres(folder, password):
-    """Yields its port. `folder` must be open to all, as PostgreSQL refuses to run as root."""
-    port, user = free_port(), {"user": "nobody"} if os.geteuid() == 0 else {}
+    """Yields its port."""
+    port = free_port()
+    # PostgreSQL refuses to run as root. Under another number, it can still read root's files.
+    user = ["unshare", "--map-user=nobody", "--map-group=1000"] if os.geteuid() == 0 else []
     (folder / "password").write_text(password)
     create = [tool("initdb"), folder / "data", "--username=mlflow", "--auth=scram-sha-256"]
     create += [f"--pwfile={folder}/password", "--no-sync"]
-    subprocess.run(create, check=True, cwd=folder, stdout=subprocess.DEVNULL, **user)
+    run(*user, *create)
     serve = [tool("postgres"), "-D", folder / "data", "-h", "127.0.0.1", "-p", port, "-k", folder]
     place = ["-h", "127.0.0.1", "-p", port, "-U", "mlflow"]
 
     def ready():
         return run(tool("pg_isready"), *place, check=False).returncode == 0
 
-    with daemon(serve, ready, cwd=folder, **user):
+    with daemon([*user, *serve], ready):
         run(tool("createdb"), *place, "mlflow", env=os.environ | {"PGPASSWORD": password})
         yield port
 

@@ -4,7 +4,6 @@ import shutil
 import time
 
 import pytest
-import torch
 from helpers import MINILM, run
 from huggingface_hub import constants
 from kfp import components, local
@@ -16,8 +15,7 @@ from rbass import s3
 from rbass.workflow.object_store import fetch_output
 
 pytestmark = pytest.mark.containers
-# Rounding depends on the number of threads, so the pods get as many as `dvc repro` had.
-THREADS = {"OMP_NUM_THREADS": str(torch.get_num_threads())}
+THREADS = {"OMP_NUM_THREADS": "1"}  # as `dvc repro` had
 
 
 def run_to_its_end(client, image, command, volumes, **options):
@@ -75,6 +73,9 @@ def test_the_pipeline_in_containers_gives_the_table_of_dvc_repro(run_pipeline, d
     (pointer,) = s3.under("s3://rbass/containers/cache/report/")
     fetch_output(s3.read(pointer).decode(), tmp_path / "results")
     assert untimed_table(tmp_path) == untimed_table(demo)
+    (pointer,) = s3.under("s3://rbass/containers/cache/gate_semantic/")
+    trained = fetch_output(s3.read(pointer).decode(), tmp_path / "gate")
+    assert (trained / "sha256").read_text() == (demo / "work/gate_semantic/sha256").read_text()
 
 
 def test_a_stage_that_fails_fails_the_run(run_pipeline, monkeypatch, capsys):
