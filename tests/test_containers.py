@@ -1,5 +1,6 @@
 """The compiled Kubeflow pipeline, each step in its own image, through KFP's local runner."""
 
+import os
 import shutil
 import time
 
@@ -15,7 +16,8 @@ from rbass import s3
 from rbass.workflow.object_store import fetch_output
 
 pytestmark = pytest.mark.containers
-THREADS = {"OMP_NUM_THREADS": "1"}  # as `dvc repro` had
+# Rounding depends on threads and on the BLAS kernel, so the pods get those of `dvc repro`.
+ARITHMETIC = {key: os.environ[key] for key in os.environ if key.startswith(("OMP_", "OPENBLAS_"))}
 
 
 def run_to_its_end(client, image, command, volumes, **options):
@@ -50,7 +52,7 @@ def run_pipeline(demo, cluster_settings, tmp_path, monkeypatch):
             command,
             volumes | {str(hub): {"bind": "/models", "mode": "rw"}},
             environment=cluster_settings
-            | THREADS
+            | ARITHMETIC
             | {"HF_HUB_CACHE": "/models", "HF_HUB_OFFLINE": "1"},
             network_mode="host",
         )
