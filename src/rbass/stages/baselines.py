@@ -20,7 +20,7 @@ from rbass.text import words
 _BLIND_CANDIDATES = 20_000
 _BLIND_JUDGES = 1000
 _AT_ONCE = 500
-# Hashed, so that no vocabulary grows with the corpus. How2's 70,000 words seldom collide.
+# Hashed, so that no vocabulary grows with the corpus.
 _TERMS = 2**21
 
 
@@ -67,9 +67,10 @@ def _nearest(training: Sequence[Example], evaluated: Sequence[Example]) -> tuple
         index = tfidf.transform(_counts(some)).T.tocsr()
         started = time.perf_counter()
         similarity = (queries @ index).toarray()
-        better = similarity.max(axis=1) > best
+        highest = similarity.max(axis=1)
+        better = highest > best
         closest[better] = number * _AT_ONCE + similarity.argmax(axis=1)[better]
-        best = np.maximum(best, similarity.max(axis=1))
+        best = np.maximum(best, highest)
         seconds += time.perf_counter() - started
     return closest.tolist(), seconds / len(evaluated)
 
