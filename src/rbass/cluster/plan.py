@@ -9,8 +9,9 @@ from typing import Any
 
 from rbass.errors import InputError
 from rbass.params import ClusterParams, Params
-from rbass.workflow.graph import Resources, Stage, build_graph
+from rbass.workflow.graph import build_graph
 from rbass.workflow.runner import fingerprint
+from rbass.workflow.stage import Resources, Stage
 
 CONFIG_MAP = "rbass"
 CONFIG_KEYS = ("MLFLOW_TRACKING_URI", "AWS_ENDPOINT_URL_S3", "AWS_DEFAULT_REGION")

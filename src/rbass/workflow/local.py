@@ -10,10 +10,11 @@ from filelock import FileLock, Timeout
 from rbass.errors import InputError
 from rbass.files import read_json, write_json
 from rbass.params import Params, load_params
-from rbass.workflow.graph import RESULTS, Stage, build_graph, find_stage
+from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
 from rbass.workflow.shelf import Shelf
+from rbass.workflow.stage import RESULTS, Stage
 
 UNDELIVERED = Shelf(STATE / "undelivered")
 _OPEN_RUN = STATE / "open-run.json"

@@ -13,10 +13,11 @@ from rbass.errors import InputError
 from rbass.files import digest
 from rbass.job import UNSHARDED, Shard, say
 from rbass.params import parse_params
-from rbass.workflow.graph import Stage, build_graph, find_stage
+from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.object_store import ObjectStore, fetch_corpus, fetch_output
 from rbass.workflow.runner import Workspace, execute, fingerprint, is_helper
 from rbass.workflow.shelf import Shelf
+from rbass.workflow.stage import Stage
 
 
 class Pod(Workspace):

@@ -13,7 +13,7 @@ from rbass.errors import InputError
 from rbass.files import to_yaml
 from rbass.params import Params, read_yaml
 from rbass.workflow import to_dvc
-from rbass.workflow.graph import RESULTS, WORK
+from rbass.workflow.stage import RESULTS, WORK
 
 PARAMS_FILE = "params.yaml"
 DVC_FILE = "dvc.yaml"

@@ -1,9 +1,7 @@
 """The one way into a stage, on a laptop or in a pod: settings, checkpoints, output and tracking."""
 
-import ctypes
 import hashlib
 import os
-import platform
 import tempfile
 import time
 from abc import ABC, abstractmethod
@@ -16,12 +14,13 @@ from typing import Any
 from pydantic_core import to_json, to_jsonable_python
 
 from rbass import bulk
+from rbass.allocator import reuse_freed_memory
 from rbass.errors import InputError
 from rbass.job import UNSHARDED, Finished, Job, Shard, say
 from rbass.params import Params
 from rbass.workflow import journal
-from rbass.workflow.graph import Stage
 from rbass.workflow.shelf import Shelf
+from rbass.workflow.stage import Stage
 
 DIGEST = "sha256"
 """In each output: the hash of its other files."""
@@ -72,7 +71,7 @@ def execute(
     """
     if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not stage.trains:
         raise InputError(f"{stage.name}: only training stages run in several processes")
-    _reuse_freed_memory()
+    reuse_freed_memory()
     name = stage.name + (
         "" if shard in (None, UNSHARDED) else f" {shard.number + 1} of {shard.total}"
     )
@@ -109,7 +108,7 @@ def execute(
             reporter.end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
         reporter.log({"stage_seconds": time.monotonic() - started}, 0)
-        artifacts = out if stage.name == "report" else out / "bundle" if stage.trains else None
+        artifacts = out if stage.name == "report" else out / "bundle" if stage.has_bundle else None
         reporter.end("FINISHED", artifacts)
         workspace.checkpoints.remove(shelved)
     say(f"{name}: done in {time.monotonic() - started:.0f} s")
@@ -150,12 +149,3 @@ def _seal(stage: Stage, out: Path, inputs: dict[str, Path]) -> str:
         (out / DIGEST).write_text(own)
         (out / _DATA_DIGEST).write_text(data)
     return data
-
-
-def _reuse_freed_memory() -> None:
-    """glibc unmaps large tensors when they are freed, and faults them in again at the next step."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, gibibyte = -1, -3, 2**30
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 2 * gibibyte - 1)
-        libc.mallopt(mmap_threshold, gibibyte)

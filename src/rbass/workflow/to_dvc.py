@@ -7,7 +7,8 @@ from typing import Any
 from rbass.data.manifest import read_corpus
 from rbass.files import to_yaml
 from rbass.params import Params
-from rbass.workflow.graph import RESULTS, Stage, build_graph
+from rbass.workflow.graph import build_graph
+from rbass.workflow.stage import RESULTS, Stage
 
 HEADER = "# Written by `rbass render` from params.yaml. Do not edit.\n"
 _REPORT_FILES = (

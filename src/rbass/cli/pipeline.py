@@ -1,12 +1,10 @@
-"""The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
+"""The commands that make and run a project."""
 
-import json
 import os
 import shlex
 import sys
 import tempfile
 from pathlib import Path
-from statistics import fmean
 from typing import Annotated, Literal
 
 import typer
@@ -14,13 +12,7 @@ from typer import Argument, Option
 
 from rbass.errors import InputError
 
-app = typer.Typer(
-    help="Train and compare speech summarizers that skip the blocks that don't matter.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+app = typer.Typer()
 
 
 @app.command()
@@ -122,38 +114,6 @@ def sync(
 
 
 @app.command()
-def score(
-    hypotheses: Annotated[Path, Argument(metavar="HYP", help="One summary a line.")],
-    references: Annotated[list[Path], Argument(metavar="REF...", help="Aligned line by line.")],
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    stem: Annotated[bool, Option("--stem", help="Use the Porter stemmer in ROUGE.")] = False,
-    bert: Annotated[bool, Option(help="Compute BERTScore, which is most of the time.")] = True,
-    bert_model: Annotated[str | None, Option(help="[default: roberta-large]")] = None,
-    bert_layer: Annotated[int | None, Option(min=1, help="[default: bert-score's choice]")] = None,
-) -> None:
-    """Score summaries against references, from 0 to 100."""
-    from rbass.metrics.aligned import read_aligned
-
-    texts, given = read_aligned(hypotheses, references)
-
-    from rbass.metrics import scoring
-    from rbass.params import EvaluateParams
-
-    model = (bert_model or EvaluateParams().bert_model) if bert else None
-    params = EvaluateParams(stem=stem, bert_model=model, bert_layer=bert_layer)
-    scores = scoring.Scorer(params, "auto")(texts, given)
-    means = {
-        name: round(fmean(scores[name]), 4) if name in scores else None for name in scoring.METRICS
-    }
-    if as_json:
-        print(json.dumps({**means, "lines": len(texts), "signature": scoring.signature(params)}))
-        return
-    for name, mean in means.items():
-        print(f"{name:<16}{'missing' if mean is None else f'{mean:.2f}':>7}")
-    print(f"{len(texts)} lines. {scoring.signature(params)}")
-
-
-@app.command()
 def ui(
     port: Annotated[int, Option(min=1, max=65535, help="On 127.0.0.1.")] = 5000,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
@@ -162,14 +122,3 @@ def ui(
     from rbass.workflow.store import open_ui
 
     raise typer.Exit(open_ui(port, browser))
-
-
-def main() -> None:
-    try:
-        app()
-    except InputError as error:
-        sys.exit(f"rbass: {error}")
-    except OSError as error:
-        sys.exit(
-            f"rbass: {error.filename}: {error.strerror}" if error.filename else f"rbass: {error}"
-        )

@@ -1,0 +1,29 @@
+"""The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
+
+import sys
+
+import typer
+
+from rbass.cli import pipeline, score
+from rbass.errors import InputError
+
+app = typer.Typer(
+    help="Train and compare speech summarizers that skip the blocks that don't matter.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(pipeline.app)
+app.add_typer(score.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"rbass: {error}")
+    except OSError as error:
+        sys.exit(
+            f"rbass: {error.filename}: {error.strerror}" if error.filename else f"rbass: {error}"
+        )

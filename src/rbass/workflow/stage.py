@@ -1,0 +1,85 @@
+"""What a stage declares.
+
+A stage's `run` gets its inputs and parameters as keyword arguments and nothing else, so it cannot
+depend on something that is not declared here.
+"""
+
+from dataclasses import dataclass, field
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from rbass.params import Params
+
+WORK = Path("work")
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a stage's pod asks for, at the paper's size."""
+
+    gpus: int = 0
+    cpus: int = 2
+    memory: str = "4Gi"
+    shared_memory: str = "256Mi"
+
+
+_EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
+_INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
+_TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
+_RESOURCES = {
+    "corpus": _EVERY_CORE,
+    "features": _EVERY_CORE,
+    "labels_semantic": _INFERENCE,
+    "calibrate": _INFERENCE,
+    "decode": _INFERENCE,
+    "evaluate": _INFERENCE,
+}
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    module: str
+    """In `rbass.stages`."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """Argument name to the stage whose output folder it receives."""
+    params: tuple[str, ...] = ()
+    """Keys of params.yaml. The last part of each is its argument's name."""
+    constants: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def trains(self) -> bool:
+        return self.module in ("asr", "bass", "adapt", "gate", "scout")
+
+    @property
+    def registers_model(self) -> bool:
+        return self.module in ("bass", "gate", "calibrate")
+
+    @property
+    def has_bundle(self) -> bool:
+        return self.registers_model or self.module in ("asr", "adapt")
+
+    @property
+    def fans_out(self) -> bool:
+        """Its module's `run` can take a shard of the work, and has a `merge` to finish it."""
+        return self.module in ("features", "labels", "decode")
+
+    @property
+    def resources(self) -> Resources:
+        return _TRAINING if self.trains else _RESOURCES.get(self.name, Resources())
+
+    @property
+    def output(self) -> Path:
+        return RESULTS if self.name == "report" else WORK / self.name
+
+    def settings(self, params: Params) -> dict[str, Any]:
+        values = {
+            key.split(".")[-1]: reduce(getattr, key.split("."), params) for key in self.params
+        }
+        return values | self.constants
+
+
+def same(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
