@@ -1,0 +1,69 @@
+"""What a user can ask for. The command line and the Python API share these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isfinite
+from pathlib import Path
+
+from rbass.errors import InputError
+
+RECOGNISER = "openai/whisper-small"
+ENGLISH_DRAFT, OTHER_DRAFT = "openai/whisper-tiny", "openai/whisper-base"
+REWRITER = "facebook/bart-large-cnn"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listening:
+    """What to hear, and with which model."""
+
+    language: str | None = None
+    """A code such as `en` or `hu`. By default it is detected."""
+    track: int = 1
+    start: float = 0
+    end: float | None = None
+    """In seconds. Times in the result stay those of the whole recording."""
+    terms: Sequence[str] = ()
+    """Names and terms: the recogniser is shown their spelling, and the ranking favours them."""
+    recogniser: str = RECOGNISER
+    """The accurate Whisper model, by hub name or folder."""
+
+    def __post_init__(self) -> None:
+        terms = self.terms.split(",") if isinstance(self.terms, str) else self.terms
+        object.__setattr__(self, "terms", tuple(filter(None, map(str.strip, terms))))
+        if self.language:
+            code = self.language.strip().lower().replace("_", "-").partition("-")[0]
+            if not (code.isalpha() and len(code) in (2, 3)):
+                raise InputError(f"language: {self.language!r} is not a code such as en or hu")
+            object.__setattr__(self, "language", code)
+        if not (isfinite(self.start) and self.start >= 0):
+            raise InputError("start: must be a time from 0 on")
+        if self.end is not None and not (isfinite(self.end) and self.end > self.start):
+            raise InputError("end: must be a time after the start")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(Listening):
+    """How to summarize."""
+
+    sentences: int | None = None
+    words: int | None = None
+    """The most that the summary holds. By default its length grows with the input's."""
+    abstractive: bool = False
+    keep_all: bool = False
+    """Turns the gate off."""
+    model: str | Path | None = None
+    """A trained bundle: a folder, `s3://...` or `models:/name/version`."""
+    draft: str | None = None
+    """The cheap Whisper model. By default it goes by the language."""
+    rewriter: str = REWRITER
+    punctuator: str | Path | None = None
+    """A trained punctuator's folder, for text without punctuation."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sentences is not None and self.words is not None:
+            raise InputError("give a length in sentences or in words, not both")
+        if any(length is not None and length < 1 for length in (self.sentences, self.words)):
+            raise InputError("a length must be 1 or more")
+        if self.model and (self.sentences or self.words or self.abstractive):
+            raise InputError("a trained model writes its own summary, at its own length")
