@@ -84,6 +84,18 @@ stages:
     - precision
     outs:
     - work/gate_lexical
+  scout_lexical:
+    cmd: rbass stage scout_lexical
+    deps:
+    - work/blocks
+    - work/features
+    - work/labels_lexical
+    - work/bass
+    params:
+    - scout
+    - seed
+    outs:
+    - work/scout_lexical
   gate_semantic:
     cmd: rbass stage gate_semantic
     deps:
@@ -97,6 +109,32 @@ stages:
     - precision
     outs:
     - work/gate_semantic
+  scout_semantic:
+    cmd: rbass stage scout_semantic
+    deps:
+    - work/blocks
+    - work/features
+    - work/labels_semantic
+    - work/bass
+    params:
+    - scout
+    - seed
+    outs:
+    - work/scout_semantic
+  calibrate:
+    cmd: rbass stage calibrate
+    deps:
+    - work/blocks
+    - work/features
+    - work/scout_lexical
+    - work/scout_semantic
+    params:
+    - select
+    - search
+    - part_size
+    - precision
+    outs:
+    - work/calibrate
   baselines:
     cmd: rbass stage baselines
     deps:
@@ -115,6 +153,9 @@ stages:
     - work/bass
     - work/gate_lexical
     - work/gate_semantic
+    - work/scout_lexical
+    - work/scout_semantic
+    - work/calibrate
     params:
     - decode
     - search

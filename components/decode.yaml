@@ -4,6 +4,7 @@
 # Inputs:
 #    bass: str
 #    blocks: str
+#    calibrate: str
 #    features: str
 #    gate_lexical: str
 #    gate_semantic: str
@@ -12,6 +13,8 @@
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
+#    scout_lexical: str
+#    scout_semantic: str
 #    shard: str [Default: '1/1']
 #    store: str
 # Outputs:
@@ -24,6 +27,8 @@ components:
         bass:
           parameterType: STRING
         blocks:
+          parameterType: STRING
+        calibrate:
           parameterType: STRING
         features:
           parameterType: STRING
@@ -42,6 +47,10 @@ components:
           isOptional: true
           parameterType: STRING
         run:
+          parameterType: STRING
+        scout_lexical:
+          parameterType: STRING
+        scout_semantic:
           parameterType: STRING
         shard:
           defaultValue: 1/1
@@ -84,6 +93,12 @@ deploymentSpec:
         - gate_lexical={{$.inputs.parameters['gate_lexical']}}
         - --input
         - gate_semantic={{$.inputs.parameters['gate_semantic']}}
+        - --input
+        - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --input
+        - calibrate={{$.inputs.parameters['calibrate']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -111,6 +126,8 @@ root:
               componentInputParameter: bass
             blocks:
               componentInputParameter: blocks
+            calibrate:
+              componentInputParameter: calibrate
             features:
               componentInputParameter: features
             gate_lexical:
@@ -127,6 +144,10 @@ root:
               componentInputParameter: processes
             run:
               componentInputParameter: run
+            scout_lexical:
+              componentInputParameter: scout_lexical
+            scout_semantic:
+              componentInputParameter: scout_semantic
             shard:
               componentInputParameter: shard
             store:
@@ -138,6 +159,8 @@ root:
       bass:
         parameterType: STRING
       blocks:
+        parameterType: STRING
+      calibrate:
         parameterType: STRING
       features:
         parameterType: STRING
@@ -156,6 +179,10 @@ root:
         isOptional: true
         parameterType: STRING
       run:
+        parameterType: STRING
+      scout_lexical:
+        parameterType: STRING
+      scout_semantic:
         parameterType: STRING
       shard:
         defaultValue: 1/1

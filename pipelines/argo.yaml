@@ -16,7 +16,7 @@ spec:
     - name: store
       value: s3://rbass/store
     - name: params
-      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
   templates:
   - name: pipeline
     dag:
@@ -100,6 +100,23 @@ spec:
             value: '{{tasks.labels-lexical.outputs.parameters.uri}}'
           - name: summarizer
             value: '{{tasks.bass.outputs.parameters.uri}}'
+      - name: scout-lexical
+        template: scout-lexical
+        dependencies:
+        - bass
+        - blocks
+        - features
+        - labels-lexical
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: labels
+            value: '{{tasks.labels-lexical.outputs.parameters.uri}}'
+          - name: summarizer
+            value: '{{tasks.bass.outputs.parameters.uri}}'
       - name: gate-semantic
         template: gate-semantic
         dependencies:
@@ -117,6 +134,40 @@ spec:
             value: '{{tasks.labels-semantic.outputs.parameters.uri}}'
           - name: summarizer
             value: '{{tasks.bass.outputs.parameters.uri}}'
+      - name: scout-semantic
+        template: scout-semantic
+        dependencies:
+        - bass
+        - blocks
+        - features
+        - labels-semantic
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: labels
+            value: '{{tasks.labels-semantic.outputs.parameters.uri}}'
+          - name: summarizer
+            value: '{{tasks.bass.outputs.parameters.uri}}'
+      - name: calibrate
+        template: calibrate
+        dependencies:
+        - blocks
+        - features
+        - scout-lexical
+        - scout-semantic
+        arguments:
+          parameters:
+          - name: blocks
+            value: '{{tasks.blocks.outputs.parameters.uri}}'
+          - name: features
+            value: '{{tasks.features.outputs.parameters.uri}}'
+          - name: scout_lexical
+            value: '{{tasks.scout-lexical.outputs.parameters.uri}}'
+          - name: scout_semantic
+            value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
       - name: baselines
         template: baselines
         dependencies:
@@ -130,11 +181,14 @@ spec:
         dependencies:
         - bass
         - blocks
+        - calibrate
         - features
         - gate-lexical
         - gate-semantic
         - labels-lexical
         - labels-semantic
+        - scout-lexical
+        - scout-semantic
         arguments:
           parameters:
           - name: blocks
@@ -151,6 +205,12 @@ spec:
             value: '{{tasks.gate-lexical.outputs.parameters.uri}}'
           - name: gate_semantic
             value: '{{tasks.gate-semantic.outputs.parameters.uri}}'
+          - name: scout_lexical
+            value: '{{tasks.scout-lexical.outputs.parameters.uri}}'
+          - name: scout_semantic
+            value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
+          - name: calibrate
+            value: '{{tasks.calibrate.outputs.parameters.uri}}'
       - name: evaluate
         template: evaluate
         dependencies:
@@ -769,6 +829,86 @@ spec:
         capabilities:
           drop:
           - ALL
+  - name: scout-lexical
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: labels
+      - name: summarizer
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/scout_lexical:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - scout_lexical
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - labels={{inputs.parameters.labels}}
+      - --input
+      - summarizer={{inputs.parameters.summarizer}}
+      - --uri-file
+      - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
   - name: gate-semantic
     inputs:
       parameters:
@@ -838,6 +978,166 @@ spec:
         limits:
           cpu: '8'
           memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: scout-semantic
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: labels
+      - name: summarizer
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 8Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/scout_semantic:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - scout_semantic
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - labels={{inputs.parameters.labels}}
+      - --input
+      - summarizer={{inputs.parameters.summarizer}}
+      - --uri-file
+      - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '8'
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '8'
+          memory: 32Gi
+          nvidia.com/gpu: '1'
+      volumeMounts:
+      - name: shared-memory
+        mountPath: /dev/shm
+      - name: scratch
+        mountPath: /scratch
+      securityContext:
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop:
+          - ALL
+  - name: calibrate
+    inputs:
+      parameters:
+      - name: blocks
+      - name: features
+      - name: scout_lexical
+      - name: scout_semantic
+    outputs:
+      parameters:
+      - name: uri
+        valueFrom:
+          path: /scratch/uri
+    retryStrategy:
+      limit: '5'
+      retryPolicy: Always
+      backoff:
+        duration: 30s
+        factor: '2'
+    volumes:
+    - name: shared-memory
+      emptyDir:
+        medium: Memory
+        sizeLimit: 1Gi
+    - name: scratch
+      emptyDir: {}
+    container:
+      image: localhost/rbass/calibrate:latest
+      command:
+      - rbass
+      args:
+      - stage
+      - calibrate
+      - --params
+      - '{{workflow.parameters.params}}'
+      - --store
+      - '{{workflow.parameters.store}}'
+      - --run
+      - '{{workflow.uid}}'
+      - --shard
+      - 1/1
+      - --processes
+      - '1'
+      - --input
+      - blocks={{inputs.parameters.blocks}}
+      - --input
+      - features={{inputs.parameters.features}}
+      - --input
+      - scout_lexical={{inputs.parameters.scout_lexical}}
+      - --input
+      - scout_semantic={{inputs.parameters.scout_semantic}}
+      - --uri-file
+      - /scratch/uri
+      env:
+      - name: OMP_NUM_THREADS
+        value: '4'
+      envFrom:
+      - configMapRef:
+          name: rbass
+      - secretRef:
+          name: rbass-s3
+          optional: true
+      resources:
+        requests:
+          cpu: '4'
+          memory: 16Gi
+          nvidia.com/gpu: '1'
+        limits:
+          cpu: '4'
+          memory: 16Gi
           nvidia.com/gpu: '1'
       volumeMounts:
       - name: shared-memory
@@ -928,6 +1228,9 @@ spec:
       - name: bass
       - name: gate_lexical
       - name: gate_semantic
+      - name: scout_lexical
+      - name: scout_semantic
+      - name: calibrate
     outputs:
       parameters:
       - name: uri
@@ -977,6 +1280,12 @@ spec:
       - gate_lexical={{inputs.parameters.gate_lexical}}
       - --input
       - gate_semantic={{inputs.parameters.gate_semantic}}
+      - --input
+      - scout_lexical={{inputs.parameters.scout_lexical}}
+      - --input
+      - scout_semantic={{inputs.parameters.scout_semantic}}
+      - --input
+      - calibrate={{inputs.parameters.calibrate}}
       - --uri-file
       - /scratch/uri
       env:

@@ -3,7 +3,7 @@
 # Name: rbass
 # Description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
 # Inputs:
-#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
+#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
 #    store: str [Default: 's3://rbass/store']
 components:
   comp-asr:
@@ -110,6 +110,36 @@ components:
       parameters:
         uri:
           parameterType: STRING
+  comp-calibrate:
+    executorLabel: exec-calibrate
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        scout_lexical:
+          parameterType: STRING
+        scout_semantic:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
   comp-corpus:
     executorLabel: exec-corpus
     inputDefinitions:
@@ -140,6 +170,8 @@ components:
           parameterType: STRING
         blocks:
           parameterType: STRING
+        calibrate:
+          parameterType: STRING
         features:
           parameterType: STRING
         gate_lexical:
@@ -157,6 +189,10 @@ components:
           isOptional: true
           parameterType: STRING
         run:
+          parameterType: STRING
+        scout_lexical:
+          parameterType: STRING
+        scout_semantic:
           parameterType: STRING
         shard:
           defaultValue: 1/1
@@ -364,6 +400,66 @@ components:
       parameters:
         uri:
           parameterType: STRING
+  comp-scout-lexical:
+    executorLabel: exec-scout-lexical
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        labels:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        summarizer:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+  comp-scout-semantic:
+    executorLabel: exec-scout-semantic
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        labels:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+        summarizer:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
 deploymentSpec:
   executors:
     exec-asr:
@@ -520,6 +616,51 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-calibrate:
+      container:
+        args:
+        - stage
+        - calibrate
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '4'
+        image: localhost/rbass/calibrate:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 4.0
+          cpuRequest: 4.0
+          memoryLimit: 17.179869184
+          memoryRequest: 17.179869184
+          resourceCpuLimit: '4'
+          resourceCpuRequest: '4'
+          resourceMemoryLimit: 16Gi
+          resourceMemoryRequest: 16Gi
     exec-corpus:
       container:
         args:
@@ -581,6 +722,12 @@ deploymentSpec:
         - gate_lexical={{$.inputs.parameters['gate_lexical']}}
         - --input
         - gate_semantic={{$.inputs.parameters['gate_semantic']}}
+        - --input
+        - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --input
+        - calibrate={{$.inputs.parameters['calibrate']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -889,6 +1036,96 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-scout-lexical:
+      container:
+        args:
+        - stage
+        - scout_lexical
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels={{$.inputs.parameters['labels']}}
+        - --input
+        - summarizer={{$.inputs.parameters['summarizer']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
+        image: localhost/rbass/scout_lexical:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
+    exec-scout-semantic:
+      container:
+        args:
+        - stage
+        - scout_semantic
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - labels={{$.inputs.parameters['labels']}}
+        - --input
+        - summarizer={{$.inputs.parameters['summarizer']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        env:
+        - name: OMP_NUM_THREADS
+          value: '8'
+        image: localhost/rbass/scout_semantic:latest
+        resources:
+          accelerator:
+            count: '1'
+            resourceCount: '1'
+            resourceType: nvidia.com/gpu
+            type: nvidia.com/gpu
+          cpuLimit: 8.0
+          cpuRequest: 8.0
+          memoryLimit: 34.359738368
+          memoryRequest: 34.359738368
+          resourceCpuLimit: '8'
+          resourceCpuRequest: '8'
+          resourceMemoryLimit: 32Gi
+          resourceMemoryRequest: 32Gi
 pipelineInfo:
   description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
   name: rbass
@@ -1043,6 +1280,53 @@ root:
           maxRetryCount: 5
         taskInfo:
           name: blocks
+      calibrate:
+        cachingOptions: {}
+        componentRef:
+          name: comp-calibrate
+        dependentTasks:
+        - blocks
+        - features
+        - scout-lexical
+        - scout-semantic
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            scout_lexical:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-lexical
+            scout_semantic:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-semantic
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: calibrate
       corpus:
         cachingOptions: {}
         componentRef:
@@ -1076,11 +1360,14 @@ root:
         dependentTasks:
         - bass
         - blocks
+        - calibrate
         - features
         - gate-lexical
         - gate-semantic
         - labels-lexical
         - labels-semantic
+        - scout-lexical
+        - scout-semantic
         inputs:
           parameters:
             bass:
@@ -1091,6 +1378,10 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: blocks
+            calibrate:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: calibrate
             features:
               taskOutputParameter:
                 outputParameterKey: uri
@@ -1119,6 +1410,14 @@ root:
             run:
               runtimeValue:
                 constant: '{{$.pipeline_job_uuid}}'
+            scout_lexical:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-lexical
+            scout_semantic:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-semantic
             shard:
               runtimeValue:
                 constant: 1/1
@@ -1425,10 +1724,104 @@ root:
           maxRetryCount: 5
         taskInfo:
           name: report
+      scout-lexical:
+        cachingOptions: {}
+        componentRef:
+          name: comp-scout-lexical
+        dependentTasks:
+        - bass
+        - blocks
+        - features
+        - labels-lexical
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            labels:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-lexical
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+            summarizer:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: scout-lexical
+      scout-semantic:
+        cachingOptions: {}
+        componentRef:
+          name: comp-scout-semantic
+        dependentTasks:
+        - bass
+        - blocks
+        - features
+        - labels-semantic
+        inputs:
+          parameters:
+            blocks:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+            features:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+            labels:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-semantic
+            params:
+              componentInputParameter: params
+            processes:
+              runtimeValue:
+                constant: '1'
+            run:
+              runtimeValue:
+                constant: '{{$.pipeline_job_uuid}}'
+            shard:
+              runtimeValue:
+                constant: 1/1
+            store:
+              componentInputParameter: store
+            summarizer:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 2.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 5
+        taskInfo:
+          name: scout-semantic
   inputDefinitions:
     parameters:
       params:
-        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9]},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200},"blocks":{"seconds":3.0,"words":28},"features":{"mel_bins":40},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"}},"adapt":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
         isOptional: true
         parameterType: STRING
       store:
@@ -1556,6 +1949,38 @@ platforms:
           - medium: Memory
             mountPath: /dev/shm
             sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-calibrate:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 1Gi
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
@@ -1844,6 +2269,70 @@ platforms:
           - medium: Memory
             mountPath: /dev/shm
             sizeLimit: 256Mi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-scout-lexical:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
+            volumeName: shared-memory
+          - mountPath: /scratch
+            volumeName: scratch
+          secretAsEnv:
+          - keyToEnv:
+            - envVar: AWS_ACCESS_KEY_ID
+              secretKey: AWS_ACCESS_KEY_ID
+            - envVar: AWS_SECRET_ACCESS_KEY
+              secretKey: AWS_SECRET_ACCESS_KEY
+            optional: true
+            secretName: rbass-s3
+            secretNameParameter:
+              runtimeValue:
+                constant: rbass-s3
+        exec-scout-semantic:
+          configMapAsEnv:
+          - configMapName: rbass
+            configMapNameParameter:
+              runtimeValue:
+                constant: rbass
+            keyToEnv:
+            - configMapKey: MLFLOW_TRACKING_URI
+              envVar: MLFLOW_TRACKING_URI
+            - configMapKey: AWS_ENDPOINT_URL_S3
+              envVar: AWS_ENDPOINT_URL_S3
+            - configMapKey: AWS_DEFAULT_REGION
+              envVar: AWS_DEFAULT_REGION
+            optional: true
+          emptyDirMounts:
+          - medium: Memory
+            mountPath: /dev/shm
+            sizeLimit: 8Gi
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch

@@ -46,7 +46,7 @@ def demo(tmp_path_factory):
     run("rbass", "init", folder, "--recipe", "demo")
     sizes = {"train": 24, "val": 4, "test": 6}
     edit_params(folder, corpus=sizes, conformer=TINY_CONFORMER, asr=SHORT, **MINIATURE)
-    assert len(stages_run(folder)) == 13
+    assert len(stages_run(folder)) == 16
     return folder
 
 

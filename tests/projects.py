@@ -19,6 +19,7 @@ MINIATURE = {
     "part_size": 4,
     "bass": SHORT | {"steps": 60},
     "gate": SHORT | {"width": 16, "draft_tokens": 8},
+    "scout": SHORT | {"width": 8},
     "search": {"max_tokens": 16},
     "decode": {"thresholds": [0.3]},
     "evaluate": {"bert_model": MINILM, "bert_layer": 2},
@@ -37,7 +38,7 @@ def table(folder):
 
 
 def untimed_table(folder):
-    return [{**row, "seconds": None} for row in table(folder).values()]
+    return [{**row, "seconds": None, "speedup": None} for row in table(folder).values()]
 
 
 def mlflow_client(uri):

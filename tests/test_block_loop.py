@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rbass.model.bundle import Bundle
-from rbass.model.encodings import Encodings
+from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import Reading, read_through
 from rbass.model.memory import Memory
@@ -110,14 +110,14 @@ def test_the_relevance_loss_moves_only_the_gate(backbone):
 
 def test_the_gate_is_trained_on_the_models_own_summary(backbone, tmp_path):
     example = make_example("a", 3)
-    labels = {"a": [True, False, True]}
+    labels = Labels(id="a", scores=[0] * 3, relevant=[True, False, True])
     spool, params = Spool(tmp_path, torch.float32), GateParams(exploration=0.0, draft_tokens=6)
     bundle = Bundle(backbone, BlockParams())
-    cases = collect_cases([example.blocks], labels, bundle, params, FP32, spool, Random(0))
+    cases = collect_cases([(example, labels)], bundle, params, FP32, spool, Random(0))
     assert [case.relevant for case in cases] == [False, True]
 
     memory = backbone.encode(example.blocks[:1])
-    (own,) = Search(backbone, FP32, 1)(memory, SearchParams(beam=1, max_tokens=6))
+    (own,) = Search(backbone, FP32, 1)([memory], SearchParams(beam=1, max_tokens=6))
     for case in cases:
         torch.testing.assert_close(spool.get(case.draft), own.states)
 
@@ -145,8 +145,10 @@ def test_a_dropped_block_leaves_no_trace(backbone, after_encoder, memory_size):
 
 def summarizer_of(backbone, examples, runtime, folder):
     recordings = {example.id: example.blocks for example in examples}
-    encodings = Encodings(backbone, runtime, folder)
-    return Summarizer(Search(backbone, runtime, 64), 4096, recordings, encodings)
+    encodings = Encodings(frozen_encoder(backbone, runtime), runtime, folder)
+    return Summarizer(
+        Bundle(backbone, BlockParams()), Search(backbone, runtime, 64), recordings, encodings
+    )
 
 
 @pytest.mark.parametrize("runtime", [FP32, BF16], ids=["fp32", "bf16"])
@@ -157,7 +159,7 @@ def test_a_summary_does_not_depend_on_its_batch(backbone, runtime, tmp_path):
         encoded = backbone.encode([block for example in examples for block in example.blocks])
         drafts = Drafts(Search(backbone, FP32, 1), 6)
         reading = Reading(examples[0].blocks, EMPTY.add(encoded[0]))
-        middle = float(gate(drafts([reading]) * len(encoded), encoded).sigmoid().mean())
+        middle = float(gate([drafts([reading])[0].states] * len(encoded), encoded).sigmoid().mean())
 
     def outputs(batch):
         summarizer = summarizer_of(backbone, batch, runtime, tmp_path)

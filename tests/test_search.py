@@ -17,17 +17,16 @@ def _no_gradients():
 
 
 def memories(backbone, count):
-    return [
-        torch.cat(backbone.encode(make_example(f"m{n}", 1 + n % 3).blocks)) for n in range(count)
-    ]
+    return [backbone.encode(make_example(f"m{n}", 1 + n % 3).blocks) for n in range(count)]
 
 
 def test_cached_steps_equal_the_librarys_own_decoder(backbone):
-    memory, mask = pad(memories(backbone, 3))
+    given = memories(backbone, 3)
+    memory, mask = pad([torch.cat(parts) for parts in given])
     tokens = torch.randint(4, 20, (3, 40))
     expected = backbone.logits(memory, mask, tokens)
-    decoder = CachedDecoder(backbone.decoder_parts(), torch.float32)
-    cache = decoder.start(memory, mask, beams=1)
+    decoder = CachedDecoder(backbone.decoder_parts(), FP32)
+    cache = decoder.start(given, beams=1)
     stepped = [decoder.logits(decoder.step(column[:, None], cache)) for column in tokens.T]
     torch.testing.assert_close(torch.cat(stepped, dim=1), expected, atol=1e-4, rtol=1e-4)
 
@@ -39,7 +38,9 @@ def plain_search(backbone, memory, params):
         candidates = []
         for score, tokens in running:
             inputs = torch.tensor([[backbone.start_token, *tokens]])
-            scores = backbone.logits(*pad([memory]), inputs)[0, -1].log_softmax(-1).tolist()
+            scores = (
+                backbone.logits(*pad([torch.cat(memory)]), inputs)[0, -1].log_softmax(-1).tolist()
+            )
             size = params.no_repeat_ngram
             seen = {tuple(tokens[i : i + size]) for i in range(len(tokens) - size + 1)}
             candidates += [
@@ -51,7 +52,7 @@ def plain_search(backbone, memory, params):
         last = step == params.max_tokens - 1
         running = [each for each in top if each[1][-1] != backbone.end_token and not last]
         best = max([best, *(each for each in top if each not in running)], key=lambda e: e[0])
-        if not running or running[0][0] <= best[0]:
+        if not running:
             return [token for token in best[1] if token != backbone.end_token]
 
 
@@ -69,9 +70,9 @@ def test_a_hypothesis_carries_the_states_that_produced_it(backbone):
     params = SearchParams(beam=3, length_bonus=3.0, max_tokens=8, no_repeat_ngram=1)
     (found,) = Search(backbone, FP32, 1)([memory], params)
     inputs = torch.tensor([[backbone.start_token, *found.tokens][: len(found.states)]])
-    logits = CachedDecoder(backbone.decoder_parts(), torch.float32).logits(found.states)
+    logits = CachedDecoder(backbone.decoder_parts(), FP32).logits(found.states)
     torch.testing.assert_close(
-        logits, backbone.logits(*pad([memory]), inputs)[0], atol=1e-4, rtol=0
+        logits, backbone.logits(*pad([torch.cat(memory)]), inputs)[0], atol=1e-4, rtol=0
     )
 
 

@@ -3,6 +3,7 @@
 In a pod, such a file is stood in for by a link: a file beside its place that holds its URI.
 """
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,13 @@ def read_range(location: str, offset: int, length: int) -> bytes:
     with open(location, "rb") as file:
         file.seek(offset)
         return file.read(length)
+
+
+def will_read(path: str, offset: int, length: int) -> None:
+    """Asks the kernel to read ahead, where it takes such advice."""
+    if hasattr(os, "posix_fadvise"):
+        with open(path, "rb", buffering=0) as file:
+            os.posix_fadvise(file.fileno(), offset, length, os.POSIX_FADV_WILLNEED)
 
 
 @contextmanager

@@ -24,6 +24,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
 Quantity = Annotated[str, Field(pattern=r"^[1-9]\d*[MG]i$")]
 Precision = Literal["auto", "bf16", "fp32"]
+InferencePrecision = Literal[Precision, "int8"]
 LABEL_KINDS = ("lexical", "semantic")
 DEFAULT_GATE_THRESHOLD = 0.5
 DEFAULT_MEMORY_SIZE = 4096
@@ -127,6 +128,7 @@ class LabelParams(Section):
 
 
 class GateParams(TrainingParams):
+    train_recordings: PositiveInt | None = None
     width: PositiveInt = 128
     heads: PositiveInt = 4
     dropout: Share = 0.0
@@ -141,6 +143,24 @@ class GateParams(TrainingParams):
         return self
 
 
+class ScoutParams(TrainingParams):
+    width: PositiveInt = 64
+    layers: PositiveInt = 2
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    validation_size: PositiveInt = 200
+
+
+class SelectParams(Section):
+    drop_pct: Annotated[float, Field(ge=0, lt=100)] | None = None
+    rouge_l_budget: NonNegativeFloat | None = None
+
+    @model_validator(mode="after")
+    def _one_aim(self) -> Self:
+        if (self.drop_pct is None) == (self.rouge_l_budget is None):
+            raise ValueError("give either drop_pct or rouge_l_budget")
+        return self
+
+
 class SearchParams(Section):
     beam: PositiveInt = 4
     length_bonus: float = 0.1
@@ -152,6 +172,7 @@ class DecodeParams(Section):
     split: Literal["val", "test"] = "test"
     batch_size: PositiveInt = 64
     thresholds: list[OpenShare] = [0.3, 0.5, 0.7]
+    precision: InferencePrecision | None = None
 
     @field_validator("thresholds")
     @classmethod
@@ -202,6 +223,8 @@ class Params(Section):
     labels: LabelParams
     adapt: SummaryTrainingParams | None = None
     gate: GateParams
+    scout: ScoutParams | None = None
+    select: SelectParams | None = None
     search: SearchParams
     decode: DecodeParams
     evaluate: EvaluateParams
@@ -209,13 +232,15 @@ class Params(Section):
     cluster: ClusterParams = ClusterParams()
 
     @model_validator(mode="after")
-    def _one_backbone(self) -> Self:
+    def _sections_fit(self) -> Self:
         audio = [section is not None for section in (self.features, self.conformer, self.asr)]
         if not (all(audio) if self.pretrained is None else not any(audio)):
             raise ValueError(
                 "give either `features`, `conformer` and `asr` (audio), "
                 "or `pretrained` (transcripts)"
             )
+        if self.select and not self.scout:
+            raise ValueError("`select` sets a scout's threshold, so it needs a `scout` section")
         return self
 
 

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, model_validator
 
-from rbass.frames import StoredFrames
+from rbass.frames import Frames, StoredFrames
 
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = ("train", "val", "test")
@@ -72,7 +72,11 @@ class Block:
     recording: str
     index: int
     text: str
-    frames: StoredFrames | None = field(default=None, compare=False, repr=False)
+    frames: StoredFrames | Frames | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.recording, self.index
 
 
 @dataclass(frozen=True)
@@ -120,9 +124,12 @@ class Row(BaseModel):
     threshold: float | None = None
     matched_to: str | None = None
     k: float | None = None
+    selected: bool = False
 
     @property
     def name(self) -> str:
         if self.matched_to:
             return f"{self.system} as {self.matched_to}"
+        if self.selected:
+            return "selected"
         return self.system if self.threshold is None else f"{self.system} {self.threshold:g}"

@@ -1,6 +1,7 @@
 """Reads the folders that the stages write, without loading them whole."""
 
 import json
+from abc import abstractmethod
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,6 +13,8 @@ from rbass.bulk import locate
 from rbass.files import read_json, read_jsonl
 from rbass.frames import StoredFrames
 from rbass.records import Block, Example, Labels, Outputs, Recording, Row, Split
+
+Labelled = tuple[Example, Labels]
 
 
 def split_file(folder: Path, split: Split) -> Path:
@@ -54,32 +57,44 @@ def spread(count: int, limit: int | None) -> Sequence[int]:
     return [position * count // limit for position in range(limit)]
 
 
-class Examples(Sequence[Example]):
-    """One split of a folder of blocks or utterances, read from disk on demand."""
+class _OnDemand[T](Sequence[T]):
+    """The lines of a JSON Lines file, or `limit` evenly spaced ones, read when they are needed."""
 
-    def __init__(
-        self, folder: Path, split: Split, features: Path | None = None, limit: int | None = None
-    ) -> None:
-        self._path, self._features = split_file(folder, split), features
-        with self._path.open("rb") as file:
+    def __init__(self, path: Path, limit: int | None) -> None:
+        self._path = path
+        with path.open("rb") as file:
             offsets = array("q", accumulate(map(len, file), initial=0))
-        self._offsets = array("q", (offsets[each] for each in spread(len(offsets) - 1, limit)))
+        self.lines = len(offsets) - 1
+        self._offsets = array("q", (offsets[each] for each in spread(self.lines, limit)))
 
     def __len__(self) -> int:
         return len(self._offsets)
 
     @overload
-    def __getitem__(self, position: int) -> Example: ...
+    def __getitem__(self, position: int) -> T: ...
     @overload
-    def __getitem__(self, position: slice) -> list[Example]: ...
-    def __getitem__(self, position: int | slice) -> Example | list[Example]:
+    def __getitem__(self, position: slice) -> list[T]: ...
+    def __getitem__(self, position: int | slice) -> T | list[T]:
         if isinstance(position, slice):
             return [self[each] for each in range(len(self))[position]]
         with self._path.open("rb") as file:
             file.seek(self._offsets[position])
-            return self._example(json.loads(file.readline()))
+            return self._item(json.loads(file.readline()), position)
 
-    def _example(self, line: dict[str, Any]) -> Example:
+    @abstractmethod
+    def _item(self, line: dict[str, Any], position: int) -> T: ...
+
+
+class Examples(_OnDemand[Example]):
+    """One split of a folder of blocks or utterances."""
+
+    def __init__(
+        self, folder: Path, split: Split, features: Path | None = None, limit: int | None = None
+    ) -> None:
+        super().__init__(split_file(folder, split), limit)
+        self._features = features
+
+    def _item(self, line: dict[str, Any], position: int) -> Example:
         frames = None
         if self._features:
             place = line["frames"]
@@ -90,6 +105,25 @@ class Examples(Sequence[Example]):
             for index, (text, start, end) in enumerate(line["pieces"])
         ]
         return Example(line["id"], blocks, line["summaries"])
+
+
+class LabelledExamples(_OnDemand[Labelled]):
+    """The recordings of one split that have relevance labels, each with them."""
+
+    def __init__(
+        self,
+        blocks: Path,
+        labels: Path,
+        split: Split,
+        features: Path | None,
+        limit: int | None = None,
+    ) -> None:
+        super().__init__(split_file(labels, split), limit)
+        self._examples = Examples(blocks, split, features, self.lines)
+        self._places = spread(self.lines, limit)
+
+    def _item(self, line: dict[str, Any], position: int) -> Labelled:
+        return self._examples[self._places[position]], Labels.model_validate(line)
 
 
 _locate = lru_cache(maxsize=1024)(locate)

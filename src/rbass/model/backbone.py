@@ -22,12 +22,17 @@ ENCODER_BATCH_POSITIONS = 4096
 class Backbone(nn.Module, ABC):
     kind: ClassVar[str]
     width: int
+    glance_width: int
     start_token: int
     end_token: int
 
     @abstractmethod
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
         """Each block's states, (positions, width), independent of the other blocks."""
+
+    @abstractmethod
+    def glance(self, blocks: Sequence[Block]) -> list[Tensor]:
+        """What a scout sees of each block, (positions, glance_width), with no encoder run."""
 
     @abstractmethod
     def logits(self, memory: Tensor, memory_mask: Tensor, tokens: Tensor) -> Tensor:
@@ -54,9 +59,6 @@ class Backbone(nn.Module, ABC):
     @abstractmethod
     def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
         """The same architecture, with weights yet to be loaded."""
-
-    def forward(self, blocks: Sequence[Block]) -> list[Tensor]:
-        return self.encode(blocks)
 
     @property
     def device(self) -> torch.device:

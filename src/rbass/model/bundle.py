@@ -1,6 +1,6 @@
 """A trained model as a self-contained folder of safetensors and JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,12 +12,13 @@ from rbass.files import read_json, write_json
 from rbass.model.backbone import Backbone
 from rbass.model.gate import Gate
 from rbass.model.runtime import Runtime
-from rbass.params import DEFAULT_MEMORY_SIZE, BlockParams
+from rbass.model.scout import Scout
+from rbass.params import DEFAULT_GATE_THRESHOLD, DEFAULT_MEMORY_SIZE, BlockParams, SearchParams
 
 FORMAT = 1
 WEIGHTS = "model.safetensors"
 _DESCRIPTION = "bundle.json"
-_GATE_WEIGHTS = "gate.safetensors"
+_POLICIES: dict[str, type[Gate | Scout]] = {"gate": Gate, "scout": Scout}
 
 
 @dataclass
@@ -26,19 +27,26 @@ class Bundle:
     blocks: BlockParams
     memory_size: int = DEFAULT_MEMORY_SIZE
     gate: Gate | None = None
+    scout: Scout | None = None
+    threshold: float = DEFAULT_GATE_THRESHOLD
+    search: SearchParams = field(default_factory=SearchParams)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         save_weights(self.backbone, folder / WEIGHTS)
-        if self.gate:
-            save_weights(self.gate, folder / _GATE_WEIGHTS)
+        policies = {name: getattr(self, name) for name in _POLICIES}
+        for name, policy in policies.items():
+            if policy:
+                save_weights(policy, folder / f"{name}.safetensors")
         description = {
             "format": FORMAT,
             "backbone": self.backbone.kind,
             "setup": self.backbone.save_setup(folder),
             "blocks": self.blocks.model_dump(),
             "memory_size": self.memory_size,
-            "gate": self.gate.setup if self.gate else None,
+            **{name: policy and policy.setup for name, policy in policies.items()},
+            "threshold": self.threshold,
+            "search": self.search.model_dump(),
         }
         write_json(folder / _DESCRIPTION, description)
 
@@ -51,14 +59,20 @@ class Bundle:
             backbone.to(runtime.device).eval(),
             BlockParams(**description["blocks"]),
             description["memory_size"],
-            load_gate(folder, runtime) if description["gate"] else None,
+            **load_policies(folder, runtime),
+            threshold=description.get("threshold", DEFAULT_GATE_THRESHOLD),
+            search=SearchParams(**description.get("search", {})),
         )
 
 
-def load_gate(folder: Path, runtime: Runtime) -> Gate:
-    gate = Gate(**_describe(folder)["gate"])
-    load_weights(gate, folder / _GATE_WEIGHTS)
-    return gate.to(runtime.device).eval()
+def load_policies(folder: Path, runtime: Runtime) -> dict[str, Any]:
+    """The bundle's `gate` or `scout`, if it has one."""
+    description, policies = _describe(folder), {}
+    for name, kind in _POLICIES.items():
+        if setup := description.get(name):
+            policies[name] = kind(**setup).to(runtime.device).eval()
+            load_weights(policies[name], folder / f"{name}.safetensors")
+    return policies
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

@@ -1,18 +1,30 @@
 """Runs any backbone's decoder one token at a time, computing every key and value once.
 
-A recording's beams are the queries of one cross-attention, so they share its memory's keys and
-values, which are never copied or reordered between steps.
+A recording's beams are the queries of one attention, to its memory and to its past alike. The past
+holds the tokens of all its beams, and a mask shows each beam its own, so no key is ever moved.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
+from torch.utils.weak import WeakIdKeyDictionary
+
+from rbass.model.padding import round_up
+from rbass.model.projection import Projection
+from rbass.model.runtime import Runtime
 
 Function = Callable[[Tensor], Tensor]
+Parts = Sequence[Tensor]
+"""A memory, as the stretches of states that it joins along time."""
+
+# Kernels are compiled for each shape, so few distinct shapes are faster.
+_MEMORY_MULTIPLE = 32
+_FIRST_CAPACITY = 32
 
 
 @dataclass(frozen=True)
@@ -56,126 +68,156 @@ class DecoderParts:
 
 
 @dataclass
-class Cache:
-    """Per layer: (recordings, beams, heads, 2, tokens, head width), and the same without beams."""
+class _Group:
+    """Neighbouring recordings whose memories pad to one length, and so attend in one call."""
 
-    own: list[Tensor]
-    cross: list[Tensor]
-    memory_mask: Tensor
-    length: int = 0
+    memory: Tensor
+    """(layers, keys and values, recordings, heads, positions, head width)."""
+    mask: Tensor
+
+
+@dataclass
+class Cache:
+    past: Tensor
+    """Laid out as a group's memory, with a position for each step and beam."""
+    ancestry: Tensor
+    """(recordings, beams, positions): 0 at the positions of a beam's own past, else -inf."""
+    groups: list[_Group]
+    steps: int = 0
 
     def follow(self, parents: Tensor) -> None:
-        """Gives each beam the history of the beam that it continues."""
-        moved = parents != torch.arange(parents.shape[1], device=parents.device)
-        recordings, beams = moved.nonzero(as_tuple=True)
-        if len(beams):
-            sources = parents[recordings, beams]
-            for layer in self.own:
-                past = layer[..., : self.length, :]
-                past[recordings, beams] = past[recordings, sources]
+        """Gives each beam the past of the beam that it continues."""
+        self.ancestry = self.ancestry.gather(1, parents[..., None].expand_as(self.ancestry))
 
     def keep(self, recordings: Tensor) -> None:
-        self.own = [layer[recordings] for layer in self.own]
-        self.cross = [layer[recordings] for layer in self.cross]
-        self.memory_mask = self.memory_mask[recordings]
-
-    def make_room(self) -> None:
-        if self.length == self.own[0].shape[-2]:
-            self.own = [torch.cat([layer, torch.empty_like(layer)], dim=-2) for layer in self.own]
-
-
-def _projection(weight: Tensor, bias: Tensor | None, dtype: torch.dtype) -> Function:
-    weight, bias = weight.detach().to(dtype), None if bias is None else bias.detach().to(dtype)
-    return lambda states: linear(states.to(dtype), weight, bias)
-
-
-def _joined(dtype: torch.dtype, *modules: nn.Linear) -> Function:
-    """Several projections of the same input as one product."""
-    bias = None if modules[0].bias is None else torch.cat([module.bias for module in modules])
-    return _projection(torch.cat([module.weight for module in modules]), bias, dtype)
+        """Takes a mask over the recordings."""
+        self.past, self.ancestry = self.past[:, :, recordings], self.ancestry[recordings]
+        masks = recordings.split([len(group.mask) for group in self.groups])
+        self.groups = [
+            group if kept.all() else _Group(group.memory[:, :, kept], group.mask[kept])
+            for group, kept in zip(self.groups, masks, strict=True)
+            if kept.any()
+        ]
 
 
 class _CachedLayer:
-    def __init__(self, layer: Layer, norm_first: bool, dtype: torch.dtype) -> None:
+    def __init__(self, layer: Layer, norm_first: bool, runtime: Runtime) -> None:
         own, cross, dense = layer.own, layer.cross, layer.feed_forward
-        join = partial(_joined, dtype)
-        self.layer, self._norm_first = layer, norm_first
+        join = partial(_function, runtime)
+        self._layer, self._norm_first = layer, norm_first
         self._own_input, self._own_output = join(own.query, own.key, own.value), join(own.output)
         self._cross_query, self._cross_output = join(cross.query), join(cross.output)
-        self._cross_memory = join(cross.key, cross.value)
         self._expand, self._contract = join(dense.expand), join(dense.contract)
         self._multiplier = None if dense.multiplier is None else join(dense.multiplier)
 
-    def keys_and_values(self, memory: Tensor) -> Tensor:
-        projected = self._cross_memory(memory).unflatten(-1, (2, self.layer.cross.heads, -1))
-        return projected.permute(0, 3, 2, 1, 4).contiguous()
-
     def step(
-        self, states: Tensor, past: Tensor, bias: Tensor | None, memory: Tensor, mask: Tensor
+        self, states: Tensor, past: Tensor, mask: Tensor, groups: list[tuple[Tensor, Tensor]]
     ) -> Tensor:
-        states = self._add(states, self.layer.own.norm, partial(self._attend_own, past, bias))
-        states = self._add(states, self.layer.cross.norm, partial(self._attend_cross, memory, mask))
-        return self._add(states, self.layer.feed_forward.norm, self._feed_forward)
+        states = self._add(states, self._layer.own.norm, partial(self._attend_own, past, mask))
+        states = self._add(states, self._layer.cross.norm, partial(self._attend_cross, groups))
+        return self._add(states, self._layer.feed_forward.norm, self._feed_forward)
 
     def _add(self, states: Tensor, norm: Function, sublayer: Function) -> Tensor:
         if self._norm_first:
             return states + sublayer(norm(states))
         return norm(states + sublayer(states))
 
-    def _attend_own(self, past: Tensor, bias: Tensor | None, states: Tensor) -> Tensor:
-        projected = self._own_input(states).unflatten(-1, (3, self.layer.own.heads, -1))
-        past[..., -1, :] = projected[:, :, 1:].transpose(2, 3)
-        query = projected[:, :, 0].flatten(0, 1).unsqueeze(2)
-        keys, values = past.flatten(0, 1).unbind(2)
-        attended = scaled_dot_product_attention(
-            query, keys, values, bias, scale=self.layer.own.scale
-        )
-        return self._own_output(attended.reshape(*states.shape[:2], -1))
+    def _attend_own(self, past: Tensor, mask: Tensor, states: Tensor) -> Tensor:
+        own, (recordings, beams, _) = self._layer.own, states.shape
+        projected = self._own_input(states).view(recordings, beams, 3, own.heads, -1)
+        projected = projected.permute(2, 0, 3, 1, 4)
+        past[..., -beams:, :] = projected[1:]
+        return self._own_output(_attend(own, projected[0], past, mask))
 
-    def _attend_cross(self, memory: Tensor, mask: Tensor, states: Tensor) -> Tensor:
-        query = self._cross_query(states).unflatten(-1, (self.layer.cross.heads, -1))
-        keys, values = memory.unbind(2)
-        attended = scaled_dot_product_attention(
-            query.transpose(1, 2), keys, values, mask, scale=self.layer.cross.scale
-        )
-        return self._cross_output(attended.transpose(1, 2).flatten(2))
+    def _attend_cross(self, groups: list[tuple[Tensor, Tensor]], states: Tensor) -> Tensor:
+        cross = self._layer.cross
+        queries = self._cross_query(states).unflatten(-1, (cross.heads, -1)).transpose(1, 2)
+        shares = queries.split([len(mask) for _, mask in groups])
+        attended = [
+            _attend(cross, share, *group) for share, group in zip(shares, groups, strict=True)
+        ]
+        return self._cross_output(torch.cat(attended))
 
     def _feed_forward(self, states: Tensor) -> Tensor:
-        hidden = self.layer.feed_forward.activation(self._expand(states))
+        hidden = self._layer.feed_forward.activation(self._expand(states))
         if self._multiplier:
             hidden = hidden * self._multiplier(states)
         return self._contract(hidden)
 
 
+def _function(runtime: Runtime, *layers: nn.Linear) -> Function:
+    return Projection.of(runtime, *layers).forward
+
+
+def _attend(attention: Attention, queries: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
+    keys, values = memory.unbind()
+    attended = scaled_dot_product_attention(queries, keys, values, mask, scale=attention.scale)
+    return attended.transpose(1, 2).flatten(2)
+
+
 class CachedDecoder:
     """A snapshot of a decoder's weights: make a new one after training."""
 
-    _FIRST_CAPACITY = 32
+    def __init__(self, parts: DecoderParts, runtime: Runtime) -> None:
+        self._parts, self._runtime = parts, runtime
+        self._layers = [_CachedLayer(layer, parts.norm_first, runtime) for layer in parts.layers]
+        crossing = [layer.cross for layer in parts.layers]
+        self._project = _function(runtime, *(p for c in crossing for p in (c.key, c.value)))
+        self._heads = crossing[0].heads
+        # A stretch's keys and values last as long as it does, so every later update finds them.
+        self._projected = WeakIdKeyDictionary()
+        self.logits = Projection(parts.output_weight, parts.output_bias, runtime)
 
-    def __init__(self, parts: DecoderParts, dtype: torch.dtype) -> None:
-        self._parts, self._dtype = parts, dtype
-        self._layers: Sequence[_CachedLayer] = [
-            _CachedLayer(layer, parts.norm_first, dtype) for layer in parts.layers
+    def start(self, memories: Sequence[Parts], beams: int) -> Cache:
+        """Fastest when the memories are in order of length."""
+        groups = [
+            self._group(list(some), length) for length, some in groupby(memories, padded_length)
         ]
-        self.logits = _projection(parts.output_weight, parts.output_bias, dtype)
-
-    def start(self, memory: Tensor, mask: Tensor, beams: int) -> Cache:
-        memory = memory.to(self._dtype)
-        own = self._parts.layers[0].own
-        shape = (own.heads, 2, self._FIRST_CAPACITY, own.key.out_features // own.heads)
-        return Cache(
-            own=[memory.new_empty(len(memory), beams, *shape) for _ in self._layers],
-            cross=[layer.keys_and_values(memory) for layer in self._layers],
-            memory_mask=mask[:, None, None, :].to(self._dtype).log(),
-        )
+        layers, _, _, heads, _, width = groups[0].memory.shape
+        shape = (layers, 2, len(memories), heads, _FIRST_CAPACITY * beams, width)
+        past = groups[0].memory.new_empty(shape)
+        return Cache(past, past.new_empty(len(memories), beams, 0), groups)
 
     def step(self, tokens: Tensor, cache: Cache) -> Tensor:
         """The states, (recordings, beams, width), from which `logits` scores the next token."""
-        position, position_bias = cache.length, self._parts.position_bias
-        bias = position_bias(position).to(self._dtype) if position_bias else None
-        cache.make_room()
-        cache.length += 1
-        states = self._parts.embed(tokens, position)
-        for layer, own, cross in zip(self._layers, cache.own, cache.cross, strict=True):
-            states = layer.step(states, own[..., : cache.length, :], bias, cross, cache.memory_mask)
+        (recordings, beams), step = tokens.shape, cache.steps
+        if step * beams == cache.past.shape[-2]:
+            cache.past = torch.cat([cache.past, torch.empty_like(cache.past)], dim=-2)
+        itself = torch.eye(beams, dtype=cache.past.dtype, device=tokens.device).log()
+        cache.ancestry = torch.cat([cache.ancestry, itself.expand(recordings, -1, -1)], dim=-1)
+        cache.steps += 1
+        mask = cache.ancestry[:, None]
+        if self._parts.position_bias:
+            mask = mask + self._parts.position_bias(step).repeat_interleave(beams, -1).to(mask)
+        past = cache.past[..., : cache.steps * beams, :]
+        states = self._parts.embed(tokens, step)
+        for number, layer in enumerate(self._layers):
+            groups = [(group.memory[number], group.mask) for group in cache.groups]
+            states = layer.step(states, past[number], mask, groups)
         return self._parts.finish(states)
+
+    def _group(self, memories: Sequence[Parts], length: int) -> _Group:
+        projected = [[self._keys_and_values(part) for part in parts] for parts in memories]
+        layers, _, heads, _, width = projected[0][0].shape
+        joined = projected[0][0].new_empty(layers, 2, len(memories), heads, length, width)
+        mask = joined.new_zeros(len(memories), 1, 1, length)
+        for row, parts in enumerate(projected):
+            end = 0
+            for part in parts:
+                start, end = end, end + part.shape[-2]
+                joined[:, :, row, :, start:end] = part
+            joined[:, :, row, :, end:] = 0
+            mask[row, ..., end:] = -torch.inf
+        return _Group(joined, mask)
+
+    def _keys_and_values(self, part: Tensor) -> Tensor:
+        if part not in self._projected:
+            projected = self._project(part.to(self._runtime.device))
+            shaped = projected.view(len(part), len(self._layers), 2, self._heads, -1)
+            self._projected[part] = shaped.permute(1, 2, 3, 0, 4)
+        return self._projected[part]
+
+
+def padded_length(parts: Parts) -> int:
+    """It depends on this memory alone, so a summary does not depend on its batch."""
+    return round_up(sum(map(len, parts)), _MEMORY_MULTIPLE)

@@ -10,7 +10,7 @@ import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
-from rbass.frames import StoredFrames, load_all
+from rbass.frames import Frames, StoredFrames, load_all
 from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.padding import map_by_size, pad, round_up
@@ -24,7 +24,7 @@ with redirect_stderr(io.StringIO()):
     from espnet2.asr.specaug.specaug import SpecAug
 
 # Token 0 is CTC's blank. As in ESPnet, one token both starts and ends a text.
-_SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
+SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
 _FEWEST_FRAMES = 7
 _FRAME_MULTIPLE = 100
 _SUBSAMPLING = 4
@@ -35,7 +35,7 @@ def train_tokenizer(texts: Iterable[str], size: int) -> Tokenizer:
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     tokenizer.decoder = decoders.Metaspace()
     trainer = trainers.BpeTrainer(
-        vocab_size=size, special_tokens=_SPECIAL_TOKENS, show_progress=False
+        vocab_size=size, special_tokens=SPECIAL_TOKENS, show_progress=False
     )
     tokenizer.train_from_iterator(texts, trainer)
     return tokenizer
@@ -43,7 +43,7 @@ def train_tokenizer(texts: Iterable[str], size: int) -> Tokenizer:
 
 class Conformer(Backbone):
     kind = "conformer"
-    start_token = end_token = _SPECIAL_TOKENS.index("<sos/eos>")
+    start_token = end_token = SPECIAL_TOKENS.index("<sos/eos>")
 
     def __init__(
         self, size: ConformerParams, tokenizer: Tokenizer, statistics: dict[str, list[float]]
@@ -54,6 +54,7 @@ class Conformer(Backbone):
         self.width = size.width
         self.mean = nn.Buffer(torch.tensor(statistics["mean"]), persistent=False)
         self.std = nn.Buffer(torch.tensor(statistics["std"]), persistent=False)
+        self.glance_width = _SUBSAMPLING * len(self.mean)
         self.augment = SpecAug(
             apply_time_warp=False,
             freq_mask_width_range=(0, max(2, len(self.mean) // 4)),
@@ -99,15 +100,27 @@ class Conformer(Backbone):
             batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
         )
 
+    def glance(self, blocks: Sequence[Block]) -> list[Tensor]:
+        """The frames, four side by side."""
+        return [
+            frames[: len(frames) - len(frames) % _SUBSAMPLING].view(-1, self.glance_width)
+            for frames in self._normalised(blocks)
+        ]
+
+    def _normalised(self, blocks: Sequence[Block]) -> list[Tensor]:
+        inputs = []
+        for loaded in load_all([_stored(block) for block in blocks]):
+            frames = (
+                torch.tensor(loaded, dtype=torch.float32, device=self.device) - self.mean
+            ) / self.std
+            missing = max(0, _FEWEST_FRAMES - len(frames))
+            inputs.append(nn.functional.pad(frames, (0, 0, 0, missing)) if missing else frames)
+        return inputs
+
     def _encode_batch(
         self, blocks: Sequence[Block], multiple: int = _FRAME_MULTIPLE
     ) -> list[Tensor]:
-        inputs = []
-        for loaded in load_all([_stored(block) for block in blocks]):
-            frames = (torch.tensor(loaded, device=self.device) - self.mean) / self.std
-            missing = max(0, _FEWEST_FRAMES - len(frames))
-            inputs.append(nn.functional.pad(frames, (0, 0, 0, missing)) if missing else frames)
-        padded, mask = pad(inputs, multiple=multiple)
+        padded, mask = pad(self._normalised(blocks), multiple=multiple)
         if self.encoder.training and self.size.spec_augment:
             padded, _ = self.augment(padded, mask.sum(dim=1))
         states, lengths, _ = self.encoder(padded, mask.sum(dim=1), masks=~mask)
@@ -160,7 +173,7 @@ class Conformer(Backbone):
         return cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
 
 
-def _stored(block: Block) -> StoredFrames:
+def _stored(block: Block) -> StoredFrames | Frames:
     assert block.frames is not None, "the conformer needs features"
     return block.frames
 

@@ -1,4 +1,4 @@
-"""A frozen encoder's outputs, computed once for each block."""
+"""A frozen encoder, and its outputs computed once for each block."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,11 @@ from itertools import batched
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
-from torch.func import functional_call
+from torch import Tensor
 
 from rbass.model.backbone import Backbone
+from rbass.model.loop import Encode
+from rbass.model.projection import with_projections
 from rbass.model.runtime import Runtime
 from rbass.model.spool import Spool, Ticket
 from rbass.records import Block
@@ -17,17 +18,22 @@ from rbass.records import Block
 _BLOCKS_AT_ONCE = 512
 
 
+def frozen_encoder(backbone: Backbone, runtime: Runtime) -> Encode:
+    """A snapshot of the encoder's weights: make a new one after training."""
+    twin = with_projections(backbone, backbone.encoder_module(), runtime)
+
+    @torch.no_grad()
+    def encode(blocks: Sequence[Block]) -> list[Tensor]:
+        with runtime.autocast():
+            # Copies, so that a block that is kept does not hold on to its whole batch.
+            return [states.to(runtime.dtype, copy=True) for states in twin.encode(blocks)]
+
+    return encode
+
+
 class Encodings:
-    def __init__(self, backbone: Backbone, runtime: Runtime, scratch: Path) -> None:
-        self._backbone, self._runtime = backbone, runtime
-        # Autocast would convert frozen weights again at every call.
-        encoder = set(backbone.encoder_module().modules())
-        self._cast = {
-            name: parameter.detach().to(runtime.dtype)
-            for prefix, module in backbone.named_modules()
-            if module in encoder and isinstance(module, nn.Linear)
-            for name, parameter in module.named_parameters(prefix)
-        }
+    def __init__(self, encode: Encode, runtime: Runtime, scratch: Path) -> None:
+        self._encode, self._runtime = encode, runtime
         self._spool = Spool(scratch, runtime.dtype)
         self._entries: dict[tuple[str, int], tuple[Ticket, float]] = {}
 
@@ -35,27 +41,24 @@ class Encodings:
         self.prepare(blocks)
         states = {
             key: self._spool.get(self._entries[key][0]).to(self._runtime.device)
-            for key in set(map(_key, blocks))
+            for key in {block.key for block in blocks}
         }
-        return [states[_key(block)] for block in blocks]
+        return [states[block.key] for block in blocks]
 
-    @torch.no_grad()
+    def __contains__(self, block: Block) -> bool:
+        return block.key in self._entries
+
     def prepare(self, blocks: Iterable[Block]) -> None:
         """Encodes the blocks that are new, together."""
-        new = {_key(block): block for block in blocks if _key(block) not in self._entries}
+        new = {block.key: block for block in blocks if block.key not in self._entries}
         for some in batched(new.values(), _BLOCKS_AT_ONCE):
             started = time.perf_counter()
-            with self._runtime.autocast():
-                encoded = functional_call(self._backbone, self._cast, (some,), tie_weights=False)
+            encoded = self._encode(some)
             self._runtime.synchronize()
             seconds = (time.perf_counter() - started) / len(some)
             for block, states in zip(some, encoded, strict=True):
-                self._entries[_key(block)] = self._spool.put(states), seconds
+                self._entries[block.key] = self._spool.put(states), seconds
 
     def seconds(self, blocks: Iterable[Block]) -> float:
         """What encoding these blocks took, as their shares of the batches that they were in."""
-        return sum(self._entries[_key(block)][1] for block in blocks)
-
-
-def _key(block: Block) -> tuple[str, int]:
-    return block.recording, block.index
+        return sum(self._entries[block.key][1] for block in blocks)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -59,6 +60,12 @@ class Gate(nn.Module):
         )
 
 
+class Draft(NamedTuple):
+    states: Tensor
+    seconds: float
+    """Its share of the batch that it was decoded in."""
+
+
 class Drafts:
     """The decoder's states for the model's own greedy summary of each memory, decoded once.
 
@@ -68,16 +75,21 @@ class Drafts:
     def __init__(self, search: Search, max_tokens: int) -> None:
         self._search = search
         self._params = SearchParams(beam=1, length_bonus=0.0, max_tokens=max_tokens)
-        self._states: dict[MemoryKey, Tensor] = {}
-        self.seconds: dict[MemoryKey, float] = {}
+        self._drafts: dict[MemoryKey, Draft] = {}
 
-    def __call__(self, readings: Sequence[Reading]) -> list[Tensor]:
-        new = {reading.key: reading for reading in readings if reading.key not in self._states}
+    def forget(self) -> None:
+        """To call before reading recordings whose names may have been used for others."""
+        self._drafts = {}
+
+    def __call__(self, readings: Sequence[Reading]) -> list[Draft]:
+        new = {reading.key: reading for reading in readings if reading.key not in self._drafts}
         if new:
             started = time.perf_counter()
-            drafts = self._search([each.memory.states for each in new.values()], self._params)
-            self.seconds |= dict.fromkeys(new, (time.perf_counter() - started) / len(new))
-            self._states |= {key: draft.states for key, draft in zip(new, drafts, strict=True)}
+            found = self._search([each.memory.parts for each in new.values()], self._params)
+            seconds = (time.perf_counter() - started) / len(new)
+            self._drafts.update(
+                zip(new, (Draft(each.states, seconds) for each in found), strict=True)
+            )
         # A memory that no reading holds any longer cannot come back.
-        self._states = {reading.key: self._states[reading.key] for reading in readings}
-        return [self._states[reading.key] for reading in readings]
+        self._drafts = {reading.key: self._drafts[reading.key] for reading in readings}
+        return [self._drafts[reading.key] for reading in readings]

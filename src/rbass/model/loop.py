@@ -30,6 +30,9 @@ class Reading:
         """Readings with the same key hold the same memory."""
         return self.blocks[0].recording, self.kept
 
+    def wants(self, block: Block) -> bool:
+        return self.wanted is None or block.index in self.wanted
+
 
 Encode = Callable[[Sequence[Block]], list[Tensor]]
 type Judge[R: Reading] = Callable[[Sequence[R], int, Sequence[Tensor]], Sequence[float]]
@@ -40,22 +43,24 @@ def walk[R: Reading](
     readings: Sequence[R], encode: Encode, judge: Judge[R] | None = None
 ) -> Iterator[list[R]]:
     """Steps through the blocks in order, yielding the readings that have just kept one."""
-    for index in range(max(len(reading.blocks) for reading in readings)):
+    for place in range(max(len(reading.blocks) for reading in readings)):
         offered = [
             reading
             for reading in readings
-            if index < len(reading.blocks) and (reading.wanted is None or index in reading.wanted)
+            if place < len(reading.blocks) and reading.wants(reading.blocks[place])
         ]
         if not offered:
             continue
-        encoded = encode([reading.blocks[index] for reading in offered])
+        blocks = [reading.blocks[place] for reading in offered]
+        encoded = encode(blocks)
         # As in the paper, the first block is not judged: there is no summary to compare it with.
+        index = blocks[0].index
         relevance = judge(offered, index, encoded) if judge and index else None
         updated = []
         for position, reading in enumerate(offered):
             if relevance is None or relevance[position] > reading.threshold:
                 reading.memory = reading.memory.add(encoded[position])
-                reading.kept += (index,)
+                reading.kept += (blocks[position].index,)
                 updated.append(reading)
         if updated:
             yield updated

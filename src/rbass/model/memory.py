@@ -22,7 +22,8 @@ class Memory:
 
     def add(self, block: Tensor) -> Self:
         """The next memory. Gradients reach `block`, and none of the blocks before it."""
-        parts = [part.detach() for part in self.parts]
+        # A part that stays the same object keeps the keys and values that the search made of it.
+        parts = [part.detach() if part.requires_grad else part for part in self.parts]
         weights = list(self.weights)
         block_weights = torch.ones(len(block), device=block.device)
         if sum(map(len, parts)) + len(block) > self.size:

@@ -32,7 +32,7 @@ class Pretrained(Backbone):
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()
         self.model, self.tokenizer = model, tokenizer
-        self.width = model.config.d_model
+        self.width = self.glance_width = model.config.d_model
         self.start_token = model.config.decoder_start_token_id
         self.end_token = model.config.eos_token_id
         # They are most of the optimiser's work, and fine-tuning sees few of their rows.
@@ -51,10 +51,7 @@ class Pretrained(Backbone):
             return cls(model, AutoTokenizer.from_pretrained(params.name))
 
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
-        opening = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
-        tokens = [
-            torch.tensor([*opening, *self.tokenize(block.text), self.end_token]) for block in blocks
-        ]
+        tokens = self._block_tokens(blocks)
         if self.training:
             return self._encode_batch(tokens)
         return map_by_size(
@@ -63,6 +60,17 @@ class Pretrained(Backbone):
             size=lambda block: round_up(len(block), _TOKEN_MULTIPLE),
             batch_size=lambda length: ENCODER_BATCH_POSITIONS // length,
         )
+
+    def glance(self, blocks: Sequence[Block]) -> list[Tensor]:
+        tokens = self._block_tokens(blocks)
+        embedded = self.model.get_input_embeddings()(torch.cat(tokens).to(self.device))
+        return list(embedded.split([len(each) for each in tokens]))
+
+    def _block_tokens(self, blocks: Sequence[Block]) -> list[Tensor]:
+        opening = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
+        return [
+            torch.tensor([*opening, *self.tokenize(block.text), self.end_token]) for block in blocks
+        ]
 
     def _encode_batch(self, tokens: list[Tensor]) -> list[Tensor]:
         padded, mask = pad(tokens, self.tokenizer.pad_token_id, _TOKEN_MULTIPLE)

@@ -7,7 +7,8 @@ from typing import Self
 
 import torch
 
-from rbass.params import Precision
+from rbass.errors import InputError
+from rbass.params import InferencePrecision
 
 
 @dataclass(frozen=True)
@@ -15,17 +16,36 @@ class Runtime:
     device: torch.device
     dtype: torch.dtype
     """Of matrix products. Weights, sums and normalisation stay in fp32."""
+    quantized: bool = False
+    """Whether inference multiplies in int8, and only gives its results in `dtype`."""
 
     @classmethod
-    def choose(cls, precision: Precision) -> Self:
+    def choose(cls, precision: InferencePrecision) -> Self:
         if torch.cuda.is_available():
             # torchrun gives each of a machine's processes a number, which picks its GPU.
             torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
             device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
         else:
             device, native = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        halved = precision == "bf16" or (precision == "auto" and native)
-        return cls(torch.device(device), torch.bfloat16 if halved else torch.float32)
+        # Without VNNI, oneDNN's int8 sums overflow.
+        vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
+        if (quantized := precision == "int8") and not (device == "cpu" and vnni):
+            raise InputError("precision: int8 needs a CPU with VNNI, and no GPU in use")
+        halved = precision == "bf16" or (precision != "fp32" and native)
+        return cls(torch.device(device), torch.bfloat16 if halved else torch.float32, quantized)
+
+    @property
+    def precision(self) -> str:
+        return "int8" if self.quantized else "bf16" if self.dtype == torch.bfloat16 else "fp32"
+
+    @property
+    def has_onednn(self) -> bool:
+        """Whether oneDNN multiplies here at this precision."""
+        return (
+            self.device.type == "cpu"
+            and torch.backends.mkldnn.is_available()
+            and (self.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
+        )
 
     def autocast(self) -> AbstractContextManager[None]:
         return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)

@@ -27,7 +27,7 @@ bass:
   label_smoothing: 0.0
 
 labels:
-  train_recordings: 768
+  train_recordings: 6144
   lexical:
     threshold: 0.0
   semantic:
@@ -38,6 +38,7 @@ labels:
 # adapt: {steps: 75, learning_rate: 3.0e-5, validate_every: 25}
 
 gate:
+  train_recordings: 768 # each needs several draft summaries
   steps: 600
   batch_size: 32
   learning_rate: 1.0e-3
@@ -45,6 +46,18 @@ gate:
   validation_size: 100
   width: 128
   draft_tokens: 32
+
+scout:
+  steps: 600
+  batch_size: 16
+  learning_rate: 2.0e-3
+  validate_every: 100
+  width: 64
+  layers: 1
+  dropout: 0.1
+
+select:
+  rouge_l_budget: 0.5 # or `drop_pct: 80`
 
 search:
   beam: 4

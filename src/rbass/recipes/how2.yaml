@@ -62,6 +62,18 @@ gate:
   dropout: 0.1
   draft_tokens: 200
 
+scout:
+  steps: 20000
+  batch_size: 32
+  learning_rate: 1.0e-3
+  validate_every: 1000
+  validation_size: 500
+  width: 256
+  layers: 4
+
+select:
+  rouge_l_budget: 0.5 # or `drop_pct: 80`
+
 search:
   beam: 4
   length_bonus: 0.1

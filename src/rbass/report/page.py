@@ -26,11 +26,12 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    featured = f"gate_semantic {DEFAULT_GATE_THRESHOLD:g}"
+    selected = [row["name"] for row in evaluation["rows"] if row["selected"]]
+    featured = selected[0] if selected else f"gate_semantic {DEFAULT_GATE_THRESHOLD:g}"
     compared = [
         row
         for row in evaluation["rows"]
-        if row["threshold"] in (None, DEFAULT_GATE_THRESHOLD)
+        if (row["selected"] or row["threshold"] in (None, DEFAULT_GATE_THRESHOLD))
         and row["matched_to"] in (None, featured)
         and row["system"] != "blind"
     ]

@@ -14,6 +14,8 @@ _COLOURS = {"semantic": "#0072b2", "lexical": "#d55e00"}
 _CURVES = {
     "gate_semantic": (_COLOURS["semantic"], "o-"),
     "gate_lexical": (_COLOURS["lexical"], "o-"),
+    "scout_semantic": ("#56b4e9", "^-"),
+    "scout_lexical": ("#e69f00", "^-"),
     "first_k": ("#009e73", ".--"),
     "random": ("#888888", ".--"),
     "oracle_semantic": (_COLOURS["semantic"], "*"),
@@ -36,10 +38,14 @@ def plot_tradeoff(table: Sequence[dict[str, Any]], path: Path) -> None:
         if row["threshold"] == DEFAULT_GATE_THRESHOLD:
             colour = _CURVES[row["system"]][0]
             axes.plot(row["dropped_pct"], row["rouge_l"], "o", ms=11, mfc="none", color=colour)
+        if row["selected"]:
+            point = row["dropped_pct"], row["rouge_l"]
+            axes.plot(*point, "D", ms=11, mfc="none", color="black", label="selected", zorder=3)
     for system, (colour, style) in _CURVES.items():
         points = sorted((r["dropped_pct"], r["rouge_l"]) for r in table if r["system"] == system)
         size = 13 if style == "*" else 5
-        axes.plot(*zip(*points, strict=True), style, color=colour, ms=size, lw=1.4, label=system)
+        if points:
+            axes.plot(*zip(*points, strict=True), style, c=colour, ms=size, lw=1.4, label=system)
     axes.set_xlim(-2, 100)
     axes.set_title("Ringed: threshold 0.5. Band: the 95% interval of bass.", size=9, loc="left")
     _save(figure, path)

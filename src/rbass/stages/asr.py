@@ -17,6 +17,7 @@ from rbass.job import Job, progress, say
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
 from rbass.model.conformer import Conformer, train_tokenizer
+from rbass.model.encodings import frozen_encoder
 from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
@@ -89,17 +90,15 @@ def _utterances(
         say(f"{split}: left out {too_long} utterances longer than asr.max_seconds")
 
 
-@torch.no_grad()
 def _hear(
     backbone: Conformer, utterances: Sequence[Example], runtime: Runtime
 ) -> Iterator[tuple[str, str]]:
     """What the model heard in each utterance, and what was said."""
-    search = Search(backbone, runtime, _BATCH_SIZE)
+    encode, search = frozen_encoder(backbone, runtime), Search(backbone, runtime, _BATCH_SIZE)
     for batch in batched(progress(utterances, "recognising"), _BATCH_SIZE):
         blocks = [example.blocks[0] for example in batch]
-        longest = max(len(block.frames or ()) for block in blocks)
+        longest = max(len(block.frames) for block in blocks if block.frames is not None)
         most_tokens = min(1000, 1 + longest * _TOKENS_PER_SECOND // FRAMES_PER_SECOND)
-        with runtime.autocast():
-            encoded = backbone.encode(blocks)
-        heard = search.texts(encoded, SearchParams(max_tokens=most_tokens))
+        memories = [[states] for states in encode(blocks)]
+        heard = search.texts(memories, SearchParams(max_tokens=most_tokens))
         yield from zip(heard, (block.text for block in blocks), strict=True)

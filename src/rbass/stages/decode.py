@@ -9,13 +9,14 @@ from pathlib import Path
 
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, read_labels, read_outputs, read_rows
-from rbass.files import write_json, write_jsonl
+from rbass.files import read_json, write_json, write_jsonl
 from rbass.job import Job, progress
-from rbass.model.bundle import WEIGHTS, Bundle, load_gate
+from rbass.model.bundle import WEIGHTS, Bundle, load_policies
 from rbass.model.controls import Kept, fractional_k, opening_blocks, random_blocks
-from rbass.model.encodings import Encodings
+from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.gate import Gate
 from rbass.model.runtime import Runtime
+from rbass.model.scout import Scout
 from rbass.model.search import Search
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.params import LABEL_KINDS, DecodeParams, Precision, SearchParams
@@ -26,9 +27,12 @@ Plan = Iterator[tuple[Row, Choice]]
 
 @dataclass
 class _Model:
+    """A decoder, and the policies that run on it, by the kind of their labels."""
+
     bundle: Bundle
     search: Search
-    gates: dict[Gate, str] = field(default_factory=dict)
+    gates: dict[str, Gate] = field(default_factory=dict)
+    scouts: dict[str, Scout] = field(default_factory=dict)
 
 
 def run(
@@ -37,18 +41,20 @@ def run(
     bass: Path,
     labels_lexical: Path,
     labels_semantic: Path,
-    gate_lexical: Path,
-    gate_semantic: Path,
     decode: DecodeParams,
     search: SearchParams,
     part_size: int,
     seed: int,
     precision: Precision,
     features: Path | None = None,
+    calibrate: Path | None = None,
+    **policies: Path,
 ) -> None:
-    runtime = Runtime.choose(precision)
-    gates = {"gate_lexical": gate_lexical / "bundle", "gate_semantic": gate_semantic / "bundle"}
-    models = _load_models(bass / "bundle", gates, runtime, decode.batch_size)
+    """`policies` are the outputs of the gates' and the scouts' stages."""
+    runtime = Runtime.choose(decode.precision or precision)
+    models = _load_models(bass, policies, runtime, decode.batch_size)
+    selected = Row(**read_json(calibrate / "selected.json")["row"]) if calibrate else None
+    encode = frozen_encoder(models[0].bundle.backbone, runtime)
     labelled = zip(
         progress(Examples(blocks, decode.split, features), "recordings"),
         read_labels(labels_lexical, decode.split),
@@ -58,18 +64,15 @@ def run(
     for path, part in own_parts(job, {decode.split: labelled}, part_size):
         recordings = {example.id: example.blocks for example, _, _ in part}
         counts = {name: len(cut) for name, cut in recordings.items()}
-        encodings = Encodings(models[0].bundle.backbone, runtime, job.scratch)
+        encodings = Encodings(encode, runtime, job.scratch)
         encodings.prepare(chain.from_iterable(recordings.values()))
         outputs = {name: Outputs(id=name, blocks=count) for name, count in counts.items()}
         rows = []
         for model in models:
-            summarizer = Summarizer(model.search, model.bundle.memory_size, recordings, encodings)
-            plan = list(_without_gates(part, counts, seed)) if model is models[0] else []
-            for (gate, threshold), choice in summarizer.sweep(
-                model.gates, decode.thresholds
-            ).items():
-                row = Row(system=model.gates[gate], threshold=threshold)
-                plan += _with_controls(row, choice, counts, seed)
+            summarizer = Summarizer(model.bundle, model.search, recordings, encodings)
+            plan = list(_unlearned(part, counts)) if model is models[0] else []
+            plan += _learned(model, summarizer, decode.thresholds, selected)
+            plan = list(_with_controls(plan, counts, seed))
             results = summarizer.summarize([choice for _, choice in plan], search)
             for (row, _), summaries in zip(plan, results, strict=True):
                 rows.append(row.model_dump())
@@ -94,34 +97,62 @@ def merge(job: Job, decode: DecodeParams, **_: object) -> None:
 
 
 def _load_models(
-    bass: Path, gates: Mapping[str, Path], runtime: Runtime, batch_size: int
+    bass: Path, policies: Mapping[str, Path], runtime: Runtime, batch_size: int
 ) -> list[_Model]:
-    """BASS first. A gate runs on it, unless `adapt` gave the gate a decoder of its own."""
+    """BASS first. A policy runs on it, unless `adapt` gave its labels a decoder of their own."""
 
-    def load(folder: Path) -> _Model:
-        bundle = Bundle.load(folder, runtime)
+    def load(stage: Path) -> _Model:
+        bundle = Bundle.load(stage / "bundle", runtime)
         return _Model(bundle, Search(bundle.backbone, runtime, batch_size))
 
     models = [load(bass)]
-    for system, folder in gates.items():
-        if adapted := not filecmp.cmp(folder / WEIGHTS, bass / WEIGHTS, shallow=False):
-            models.append(load(folder))
-        models[-1 if adapted else 0].gates[load_gate(folder, runtime)] = system
+    for kind in LABEL_KINDS:
+        gate, scout = policies[f"gate_{kind}"], policies.get(f"scout_{kind}")
+        own, base = (stage / "bundle" / WEIGHTS for stage in (gate, bass))
+        if adapted := not filecmp.cmp(own, base, shallow=False):
+            models.append(load(gate))
+        model = models[-1 if adapted else 0]
+        model.gates[kind] = load_policies(gate / "bundle", runtime)["gate"]
+        if scout:
+            model.scouts[kind] = load_policies(scout / "bundle", runtime)["scout"]
     return models
 
 
-def _without_gates(
-    part: Sequence[tuple[Example, Labels, Labels]], counts: Mapping[str, int], seed: int
-) -> Plan:
+def _unlearned(part: Sequence[tuple[Example, Labels, Labels]], counts: Mapping[str, int]) -> Plan:
     yield Row(system="bass"), Choice({name: tuple(range(count)) for name, count in counts.items()})
     yield Row(system="first_block"), Choice(dict.fromkeys(counts, (0,)))
     for position, kind in enumerate(LABEL_KINDS):
         kept: Kept = {example.id: labels[position].kept for example, *labels in part}
-        yield from _with_controls(Row(system=f"oracle_{kind}"), Choice(kept), counts, seed)
+        yield Row(system=f"oracle_{kind}"), Choice(kept)
 
 
-def _with_controls(row: Row, choice: Choice, counts: Mapping[str, int], seed: int) -> Plan:
-    total = sum(map(len, choice.kept.values()))
-    yield row, choice
-    yield Row(system="random", matched_to=row.name), Choice(random_blocks(counts, total, seed))
-    yield Row(system="first_k", matched_to=row.name), Choice(opening_blocks(counts, total, seed))
+def _learned(
+    model: _Model, summarizer: Summarizer, thresholds: Sequence[float], selected: Row | None
+) -> Plan:
+    gated = summarizer.sweep(model.gates.values(), thresholds)
+    for kind, gate in model.gates.items():
+        scout = f"scout_{kind}"
+        scouted = summarizer.scout(model.scouts[kind]) if model.scouts else None
+        for threshold in thresholds:
+            row, choice = Row(system=f"gate_{kind}", threshold=threshold), gated[gate, threshold]
+            yield row, choice
+            if scouted:
+                yield Row(system=scout, matched_to=row.name), scouted.best(choice.total)
+        if scouted:
+            yield from ((Row(system=scout, threshold=at), scouted.above(at)) for at in thresholds)
+            if selected and selected.system == scout:
+                assert selected.threshold is not None
+                yield selected, scouted.above(selected.threshold)
+
+
+def _with_controls(
+    plan: Sequence[tuple[Row, Choice]], counts: Mapping[str, int], seed: int
+) -> Plan:
+    for row, choice in plan:
+        yield row, choice
+        if not row.matched_to and row.system not in ("bass", "first_block"):
+            for system, keep in (("random", random_blocks), ("first_k", opening_blocks)):
+                yield (
+                    Row(system=system, matched_to=row.name),
+                    Choice(keep(counts, choice.total, seed)),
+                )

@@ -56,6 +56,8 @@ def run(
             "k": row.k,
             "recordings": len(examples),
             **_with_intervals(row, scores, evaluate.resamples, seed),
+            "selected": int(row.selected),
+            "speedup": seconds["bass"] / seconds[row.name] if seconds[row.name] else None,
         }
         for row in rows
     ]

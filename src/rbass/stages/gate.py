@@ -5,7 +5,7 @@ from random import Random
 
 import torch
 
-from rbass.data.stored import Examples, read_labels
+from rbass.data.stored import LabelledExamples
 from rbass.errors import InputError
 from rbass.job import Job, progress
 from rbass.model.bundle import Bundle
@@ -33,10 +33,9 @@ def run(
     spool = Spool(job.scratch, runtime.dtype)
 
     def cases(split: Split, limit: int | None) -> list[Case]:
-        relevant = {each.id: each.relevant for each in read_labels(labels, split)}
-        examples = Examples(blocks, split, features, limit or len(relevant))
-        shown = (example.blocks for example in progress(examples, f"drafting {split}"))
-        found = collect_cases(shown, relevant, bundle, gate, runtime, spool, Random(seed))
+        labelled = LabelledExamples(blocks, labels, split, features, limit)
+        shown = progress(labelled, f"drafting {split}")
+        found = collect_cases(shown, bundle, gate, runtime, spool, Random(seed))
         if not found:
             raise InputError(
                 f"blocks: every {split} recording is a single block, so a gate has nothing to "
@@ -44,7 +43,7 @@ def run(
             )
         return found
 
-    training, validation = cases("train", None), cases("val", gate.validation_size)
+    training, validation = cases("train", gate.train_recordings), cases("val", gate.validation_size)
     torch.manual_seed(seed)
     bundle.gate = Gate(
         bundle.backbone.width, gate.width, gate.heads, gate.dropout, gate.draft_tokens

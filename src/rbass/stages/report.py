@@ -26,7 +26,9 @@ def run(
     asr: Path | None = None,
 ) -> None:
     evaluation = read_json(evaluate / "table.json")
-    table = [{key: _rounded(value) for key, value in row.items()} for row in evaluation["rows"]]
+    table = [
+        {key: _rounded(key, value) for key, value in row.items()} for row in evaluation["rows"]
+    ]
     with (job.out / "systems.csv").open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, table[0], lineterminator="\n")
         writer.writeheader()
@@ -42,10 +44,12 @@ def run(
     headline = [
         row
         for row in table
-        if not row["matched_to"] and row["threshold"] in (None, DEFAULT_GATE_THRESHOLD)
+        if row["selected"]
+        or (not row["matched_to"] and row["threshold"] in (None, DEFAULT_GATE_THRESHOLD))
     ]
     metrics = {
-        row["system"]: {name: row[name] for name in ("rouge_l", "dropped_pct")} for row in headline
+        row["name"].split()[0]: {name: row[name] for name in ("rouge_l", "dropped_pct")}
+        for row in headline
     }
     write_json(job.out / "metrics.json", metrics | (read_json(asr / "wer.json") if asr else {}))
 
@@ -56,10 +60,11 @@ def run(
     recordings = zip(Examples(blocks, split), read_outputs(decode, baselines), strict=True)
     write_page(job.out / "report.html", evaluation, statistics, plots, recordings, split)
 
-    print(f"{'system':<20}{'dropped %':>10}{'ROUGE-L':>9}")
+    print(f"{'system':<20}{'dropped %':>10}{'ROUGE-L':>9}{'speed-up':>10}")
     for row in headline:
-        print(f"{row['name']:<20}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}")
+        speedup = f"{row['speedup']:>10.2f}" if row["speedup"] else ""
+        print(f"{row['name']:<20}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}{speedup}")
 
 
-def _rounded(value: Any) -> Any:
-    return round(value, 4) if isinstance(value, float) else value
+def _rounded(key: str, value: Any) -> Any:
+    return round(value, 4) if isinstance(value, float) and key != "threshold" else value

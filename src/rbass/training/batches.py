@@ -17,7 +17,7 @@ class Batches[Item]:
         self, items: Sequence[Item], size: int, seed: int, length: Callable[[Item], int]
     ) -> None:
         self._items, self._size, self._seed, self._length = items, size, seed, length
-        self._pool = lru_cache(maxsize=1)(self._draw_pool)
+        self._pool = lru_cache(maxsize=2)(self._draw_pool)
         self._epoch = lru_cache(maxsize=2)(self._shuffle_epoch)
 
     def __call__(self, step: int) -> Sequence[Item]:

@@ -1,6 +1,6 @@
 """The gate's training cases and its relevance loss."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import batched
 from random import Random
 from typing import NamedTuple
@@ -8,7 +8,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from rbass.data.stored import Labelled
 from rbass.model.bundle import Bundle
+from rbass.model.encodings import frozen_encoder
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import Reading, read_through
 from rbass.model.memory import Memory
@@ -16,10 +18,9 @@ from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.model.spool import Spool, Ticket
 from rbass.params import GateParams
-from rbass.records import Block
 from rbass.training.trainer import Objective
 
-_RECORDINGS_AT_ONCE = 256
+_RECORDINGS_AT_ONCE = 128
 
 
 class Case(NamedTuple):
@@ -30,8 +31,7 @@ class Case(NamedTuple):
 
 @torch.no_grad()
 def collect_cases(
-    recordings: Iterable[Sequence[Block]],
-    labels: Mapping[str, Sequence[bool]],
+    recordings: Iterable[Labelled],
     bundle: Bundle,
     params: GateParams,
     runtime: Runtime,
@@ -41,22 +41,20 @@ def collect_cases(
     """Reads recordings as a gate that errs now and then would, noting what it is shown."""
     backbone, empty = bundle.backbone, Memory(bundle.memory_size)
     drafts = Drafts(Search(backbone, runtime, _RECORDINGS_AT_ONCE), params.draft_tokens)
-    cases = []
-
-    def encode(blocks: Sequence[Block]) -> list[Tensor]:
-        with runtime.autocast():
-            return [states.to(runtime.dtype) for states in backbone.encode(blocks)]
+    encode = frozen_encoder(backbone, runtime)
+    cases: list[Case] = []
 
     def judge(readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]) -> list[float]:
         decisions = []
         for reading, draft, block in zip(readings, drafts(readings), encoded, strict=True):
             relevant = labels[reading.key[0]][index]
-            cases.append(Case(spool.put(draft), spool.put(block), relevant))
+            cases.append(Case(spool.put(draft.states), spool.put(block), relevant))
             decisions.append(float(relevant != (random.random() < params.exploration)))
         return decisions
 
     for group in batched(recordings, _RECORDINGS_AT_ONCE):
-        read_through([Reading(blocks, empty) for blocks in group], encode, judge)
+        labels = {example.id: labelled.relevant for example, labelled in group}
+        read_through([Reading(example.blocks, empty) for example, _ in group], encode, judge)
     return cases
 
 

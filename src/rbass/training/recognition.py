@@ -7,6 +7,7 @@ import torch
 from espnet2.asr.ctc import CTC
 from torch import Tensor, nn
 
+from rbass.frames import prefetch
 from rbass.model.conformer import Conformer
 from rbass.model.padding import pad
 from rbass.model.runtime import Runtime
@@ -20,6 +21,12 @@ class Recognition(Objective[Example]):
         self._backbone, self._params, self._runtime = backbone, params, runtime
         self._ctc = CTC(backbone.tokenizer.get_vocab_size(), backbone.width, zero_infinity=True)
         self.model = nn.ModuleList([backbone, self._ctc]).to(runtime.device)
+
+    def length(self, item: Example) -> int:
+        return sum(len(block.frames) for block in item.blocks if block.frames is not None)
+
+    def prefetch(self, item: Example) -> None:
+        prefetch(block.frames for block in item.blocks)
 
     def losses(self, batch: Sequence[Example], random: Random) -> Iterator[Tensor]:
         utterances = [example.blocks[0] for example in batch]

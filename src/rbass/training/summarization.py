@@ -7,8 +7,9 @@ from random import Random
 import torch
 from torch import Tensor
 
+from rbass.frames import prefetch
 from rbass.model.backbone import Backbone
-from rbass.model.encodings import Encodings
+from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.loop import Reading, read_through, walk
 from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
@@ -34,12 +35,17 @@ class Summarization(Objective[Example]):
         self.model = self._backbone = backbone.to(runtime.device)
         self._empty = Memory(memory_size)
         self._params, self._runtime, self._kept = params, runtime, kept
-        self._encodings = Encodings(backbone, runtime, frozen_cache) if frozen_cache else None
+        self._encodings = None
         if frozen_cache:
+            self._encodings = Encodings(frozen_encoder(backbone, runtime), runtime, frozen_cache)
             backbone.encoder_module().requires_grad_(False)
 
     def length(self, item: Example) -> int:
         return len(item.summaries[0])
+
+    def prefetch(self, item: Example) -> None:
+        blocks = [item.blocks[index] for index in self._wanted(item)]
+        prefetch(block.frames for block in blocks if block not in (self._encodings or ()))
 
     def set_training(self, training: bool) -> None:
         self._backbone.train(training)

@@ -1,4 +1,4 @@
-"""The one training loop: for the recogniser, the summarizer and the gate."""
+"""The one training loop: for the recogniser, the summarizer, the gate and the scout."""
 
 import math
 import time
@@ -38,8 +38,57 @@ class Objective[Item](ABC):
         """Items of like length are batched together, which saves padding."""
         return 0
 
+    def prefetch(self, item: Item) -> None:  # noqa: B027
+        """May start to read what the item needs: it is in the next step's batch."""
+
     def set_training(self, training: bool) -> None:
         self.model.train(training)
+
+
+class Stepper[Item]:
+    """A step depends only on the seed and its number, so a resumed run equals an unbroken one."""
+
+    def __init__(
+        self,
+        objective: Objective[Item],
+        training: Sequence[Item],
+        params: TrainingParams,
+        seed: int,
+    ) -> None:
+        self._objective, self._params, self._seed = objective, params, seed
+        self._parameters = [each for each in objective.model.parameters() if each.requires_grad]
+        groups: list[dict[str, Any]] = [
+            {"params": [each for each in self._parameters if each.ndim > 1]},
+            {"params": [each for each in self._parameters if each.ndim <= 1], "weight_decay": 0.0},
+        ]
+        self.optimizer = torch.optim.AdamW(
+            groups, betas=(0.9, 0.98), weight_decay=params.weight_decay, fused=True
+        )
+        self.ranks = Ranks()
+        if params.batch_size < self.ranks.count:
+            raise InputError(
+                f"batch_size: must be at least {self.ranks.count}, one for each process"
+            )
+        self._batches = Batches(training, params.batch_size, seed, objective.length)
+
+    def step(self, number: int) -> Tensor:
+        """This process's share of the step's loss."""
+        ranks = self.ranks
+        random = Random(f"{self._seed} {(number - 1) * ranks.count + ranks.index + 1}")
+        torch.manual_seed(random.getrandbits(63))
+        batch = ranks.share(self._batches(number))
+        for item in ranks.share(self._batches(number + 1)):
+            self._objective.prefetch(item)
+        weight = len(batch) / self._params.batch_size
+        losses = map(_backward, self._objective.losses(batch, random))
+        loss = weight * sum(losses, torch.tensor(0.0))
+        ranks.sum_gradients(self._parameters, weight)
+        nn.utils.clip_grad_norm_(self._parameters, _GRADIENT_NORM, foreach=True)
+        for group in self.optimizer.param_groups:
+            group["lr"] = _learning_rate(number, self._params)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return loss
 
 
 def train[Item](
@@ -50,42 +99,18 @@ def train[Item](
     params: TrainingParams,
     seed: int,
 ) -> None:
-    """Leaves the objective's model at the weights that validated best.
-
-    A step depends only on the seed and its number, so a resumed run equals an unbroken one.
-    """
-    parameters = [each for each in objective.model.parameters() if each.requires_grad]
-    groups: list[dict[str, Any]] = [
-        {"params": [each for each in parameters if each.ndim > 1]},
-        {"params": [each for each in parameters if each.ndim <= 1], "weight_decay": 0.0},
-    ]
-    optimizer = torch.optim.AdamW(
-        groups, betas=(0.9, 0.98), weight_decay=params.weight_decay, fused=True
-    )
-    ranks = Ranks()
-    if params.batch_size < ranks.count:
-        raise InputError(f"batch_size: must be at least {ranks.count}, one for each process")
-    checkpoints = Checkpoints(job.checkpoints, objective.model, optimizer)
+    """Leaves the objective's model at the weights that validated best."""
+    stepper = Stepper(objective, training, params, seed)
+    ranks = stepper.ranks
+    checkpoints = Checkpoints(job.checkpoints, objective.model, stepper.optimizer)
     standing = checkpoints.resume()
     if standing.step:
         say(f"resuming from step {standing.step}")
-    batches = Batches(training, params.batch_size, seed, objective.length)
     saved_at = time.monotonic()
     recent: list[Tensor] = []
     objective.set_training(True)
     for step in progress(range(standing.step + 1, params.steps + 1), "training"):
-        random = Random(f"{seed} {(step - 1) * ranks.count + ranks.index + 1}")
-        torch.manual_seed(random.getrandbits(63))
-        batch = ranks.share(batches(step))
-        losses = objective.losses(batch, random)
-        weight = len(batch) / params.batch_size
-        recent.append(weight * sum(map(_backward, losses), torch.tensor(0.0)))
-        ranks.sum_gradients(parameters, weight)
-        nn.utils.clip_grad_norm_(parameters, _GRADIENT_NORM, foreach=True)
-        for group in optimizer.param_groups:
-            group["lr"] = _learning_rate(step, params)
-        optimizer.step()
-        optimizer.zero_grad()
+        recent.append(stepper.step(step))
         standing.step = step
 
         validating = step % params.validate_every == 0 or step == params.steps

@@ -49,12 +49,20 @@ def summarizer_stages(params: Params) -> list[Stage]:
             stages.append(Stage(f"adapt_{kind}", "adapt", inputs, ("adapt", *common)))
             inputs = inputs | {"summarizer": f"adapt_{kind}"}
         stages.append(Stage(f"gate_{kind}", "gate", inputs, ("gate", *common)))
+        if params.scout:
+            stages.append(Stage(f"scout_{kind}", "scout", inputs, ("scout", "seed")))
+    policies = same(*(stage.name for stage in stages if stage.module == "gate"))
+    scouts = same(*(stage.name for stage in stages if stage.module == "scout"))
+    if params.select:
+        settings = ("select", "search", "part_size", "precision")
+        stages.append(Stage("calibrate", "calibrate", examples | scouts, settings))
+        scouts = scouts | same("calibrate")
     stages += [
         Stage("baselines", "baselines", same("blocks"), ("decode.split",)),
         Stage(
             "decode",
             "decode",
-            examples | labels | same("bass", "gate_lexical", "gate_semantic"),
+            examples | labels | same("bass") | policies | scouts,
             ("decode", "search", "part_size", *common),
         ),
         Stage(

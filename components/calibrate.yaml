@@ -1,0 +1,144 @@
+# Written by `rbass render` from params.yaml. Do not edit.
+# PIPELINE DEFINITION
+# Name: calibrate
+# Inputs:
+#    blocks: str
+#    features: str
+#    params: str
+#    processes: str [Default: '1']
+#    run: str
+#    scout_lexical: str
+#    scout_semantic: str
+#    shard: str [Default: '1/1']
+#    store: str
+# Outputs:
+#    uri: str
+components:
+  comp-calibrate:
+    executorLabel: exec-calibrate
+    inputDefinitions:
+      parameters:
+        blocks:
+          parameterType: STRING
+        features:
+          parameterType: STRING
+        params:
+          parameterType: STRING
+        processes:
+          defaultValue: '1'
+          isOptional: true
+          parameterType: STRING
+        run:
+          parameterType: STRING
+        scout_lexical:
+          parameterType: STRING
+        scout_semantic:
+          parameterType: STRING
+        shard:
+          defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        store:
+          parameterType: STRING
+    outputDefinitions:
+      parameters:
+        uri:
+          parameterType: STRING
+deploymentSpec:
+  executors:
+    exec-calibrate:
+      container:
+        args:
+        - stage
+        - calibrate
+        - --params
+        - '{{$.inputs.parameters[''params'']}}'
+        - --store
+        - '{{$.inputs.parameters[''store'']}}'
+        - --run
+        - '{{$.inputs.parameters[''run'']}}'
+        - --shard
+        - '{{$.inputs.parameters[''shard'']}}'
+        - --processes
+        - '{{$.inputs.parameters[''processes'']}}'
+        - --input
+        - blocks={{$.inputs.parameters['blocks']}}
+        - --input
+        - features={{$.inputs.parameters['features']}}
+        - --input
+        - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --uri-file
+        - '{{$.outputs.parameters[''uri''].output_file}}'
+        command:
+        - rbass
+        image: localhost/rbass/calibrate:latest
+pipelineInfo:
+  name: calibrate
+root:
+  dag:
+    outputs:
+      parameters:
+        uri:
+          valueFromParameter:
+            outputParameterKey: uri
+            producerSubtask: calibrate
+    tasks:
+      calibrate:
+        cachingOptions:
+          enableCache: true
+        componentRef:
+          name: comp-calibrate
+        inputs:
+          parameters:
+            blocks:
+              componentInputParameter: blocks
+            features:
+              componentInputParameter: features
+            params:
+              componentInputParameter: params
+            processes:
+              componentInputParameter: processes
+            run:
+              componentInputParameter: run
+            scout_lexical:
+              componentInputParameter: scout_lexical
+            scout_semantic:
+              componentInputParameter: scout_semantic
+            shard:
+              componentInputParameter: shard
+            store:
+              componentInputParameter: store
+        taskInfo:
+          name: calibrate
+  inputDefinitions:
+    parameters:
+      blocks:
+        parameterType: STRING
+      features:
+        parameterType: STRING
+      params:
+        parameterType: STRING
+      processes:
+        defaultValue: '1'
+        isOptional: true
+        parameterType: STRING
+      run:
+        parameterType: STRING
+      scout_lexical:
+        parameterType: STRING
+      scout_semantic:
+        parameterType: STRING
+      shard:
+        defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      store:
+        parameterType: STRING
+  outputDefinitions:
+    parameters:
+      uri:
+        parameterType: STRING
+schemaVersion: 2.1.0
+sdkVersion: kfp-2.18.2

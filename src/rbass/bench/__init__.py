@@ -1,0 +1,1 @@
+"""The benchmarks behind `rbass bench`. docs/performance.md gives their method."""

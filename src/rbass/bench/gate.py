@@ -1,0 +1,111 @@
+"""The scout and the paper's gate against our own BASS, with 86% of blocks dropped."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import batched
+from typing import Any
+
+from torch import Tensor
+
+from rbass.bench.measure import compare, measure
+from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
+from rbass.model.backbone import Backbone
+from rbass.model.bundle import Bundle
+from rbass.model.gate import Gate
+from rbass.model.live import Live, Verdict
+from rbass.model.loop import Reading
+from rbass.model.runtime import Runtime
+from rbass.model.scout import Scout
+from rbass.params import BlockParams, ConformerParams, InferencePrecision, SearchParams
+from rbass.records import Block
+
+_BLOCKS = 10
+# Five recordings that keep 7 blocks of 50. The paper's gate must keep the first.
+_KEPT = ({0}, {0, 3}, {0}, {0, 7}, {0})
+# As in the how2 recipe.
+_SCOUT_WIDTH, _SCOUT_LAYERS, _GATE_HEADS = 256, 4, 4
+
+
+def _patterned(recording: str, index: int) -> float:
+    return float(index in _KEPT[int(recording)])
+
+
+class _PatternedScout(Scout):
+    """Does all of a scout's work, then answers from the pattern."""
+
+    def relevance(
+        self,
+        backbone: Backbone,
+        recordings: Sequence[Sequence[Block]],
+        contexts: Tensor | None = None,
+    ) -> tuple[list[list[float]], Tensor]:
+        _, contexts = super().relevance(backbone, recordings, contexts)
+        return [[_patterned(*block.key) for block in blocks] for blocks in recordings], contexts
+
+
+class _PatternedGating(Live):
+    def judge(
+        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]
+    ) -> list[float]:
+        super().judge(readings, index, encoded)
+        return [_patterned(reading.key[0], index) for reading in readings]
+
+
+def run(
+    beams: Sequence[int],
+    repeats: int,
+    precision: InferencePrecision,
+    together: bool,
+    size: ConformerParams = PAPER,
+) -> dict[str, Any]:
+    runtime = Runtime.choose(precision)
+    backbone = endless_conformer(size, runtime.device)
+    scout = _PatternedScout(backbone.glance_width, _SCOUT_WIDTH, _SCOUT_LAYERS, 0.0)
+    gate = Gate(size.width, size.width, _GATE_HEADS, 0.0, OUTPUT_TOKENS)
+    recordings = [list(noise_blocks(number, _BLOCKS)) for number in range(len(_KEPT))]
+    groups = list(batched(recordings, len(recordings) if together else 1))
+    dropped: dict[str, float] = {}
+
+    def read(name: str, live: Live, streaming: bool) -> None:
+        events = [each for group in groups for each in live.read(*group, streaming=streaming)]
+        verdicts = [each.kept for each in events if isinstance(each, Verdict)]
+        dropped[name] = 100 * verdicts.count(False) / len(verdicts)
+
+    def warm_up(live: Live, streaming: bool) -> None:
+        deque(live.read(*groups[0], streaming=streaming), maxlen=0)
+
+    cases = []
+    for beam in sorted(beams, reverse=True):
+        search = SearchParams(beam=beam, max_tokens=OUTPUT_TOKENS)
+        bundle = Bundle(backbone, BlockParams(), search=search)
+        systems = {
+            "bass": Live(bundle, runtime),
+            "scout": Live(replace(bundle, scout=scout.to(runtime.device).eval()), runtime),
+            "gate": _PatternedGating(replace(bundle, gate=gate.to(runtime.device).eval()), runtime),
+        }
+        for mode, streaming in (("streaming", True), ("final", False)):
+            seconds = measure(
+                {name: partial(read, name, live, streaming) for name, live in systems.items()},
+                repeats,
+                {name: partial(warm_up, live, streaming) for name, live in systems.items()},
+            )
+            cases += [
+                {
+                    "beam": beam,
+                    "mode": mode,
+                    "policy": name,
+                    "dropped_pct": dropped[name],
+                    **compare(seconds, "bass", name),
+                }
+                for name in ("scout", "gate")
+            ]
+    return {
+        "ratio": cases[0]["ratio"],
+        "spread": cases[0]["spread"],
+        "precision": runtime.precision,
+        "weights": "untrained, with a fixed pattern of drops",
+        "recordings_at_once": len(groups[0]),
+        "cases": cases,
+    }

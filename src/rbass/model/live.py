@@ -1,0 +1,151 @@
+"""Runs a trained bundle under its own policy, on blocks as they arrive."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import batched, zip_longest
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from rbass.model.bundle import Bundle
+from rbass.model.encodings import frozen_encoder
+from rbass.model.gate import Drafts
+from rbass.model.loop import Reading, read_through
+from rbass.model.memory import Memory
+from rbass.model.runtime import Runtime
+from rbass.model.search import Search
+from rbass.records import Block
+
+# In final mode nobody waits for a block's verdict, so blocks are scouted and encoded together.
+_BLOCKS_AHEAD = 32
+_RECORDINGS_AT_ONCE = 64
+
+
+class Verdict(NamedTuple):
+    recording: str
+    block: int
+    relevance: float | None
+    """None where no policy judged the block."""
+    kept: bool
+
+
+class Refresh(NamedTuple):
+    recording: str
+    summary: str
+    final: bool
+
+
+@dataclass(kw_only=True)
+class _Stream(Reading):
+    """A reading whose `blocks` are only the latest to arrive."""
+
+    relevance: dict[int, float] = field(default_factory=dict)
+    context: Tensor | None = None
+    best: tuple[float, Block] | None = None
+    summary: str | None = None
+    """Of the memory as it is now."""
+
+
+class Live:
+    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+        self._bundle = bundle
+        self._encode = frozen_encoder(bundle.backbone, runtime)
+        self._search = Search(bundle.backbone, runtime, _RECORDINGS_AT_ONCE)
+        self._drafts = Drafts(self._search, bundle.gate.draft_tokens) if bundle.gate else None
+
+    def summarize(self, *recordings: Iterable[Block]) -> list[str]:
+        """Each recording's final summary."""
+        return [each.summary for each in self.read(*recordings) if isinstance(each, Refresh)]
+
+    def read(
+        self, *recordings: Iterable[Block], streaming: bool = False
+    ) -> Iterator[Verdict | Refresh]:
+        """A verdict on each block; when streaming, a summary after each kept one; then the finals.
+
+        If a scout accepts none of a recording's blocks, a second verdict keeps the best.
+        A recording without blocks gives nothing.
+        """
+        if self._drafts:
+            self._drafts.forget()
+        empty, threshold = Memory(self._bundle.memory_size), self._bundle.threshold
+        streams = [_Stream((), empty, threshold=threshold) for _ in recordings]
+        ahead = 1 if streaming else _BLOCKS_AHEAD
+        for arrived in zip_longest(*(batched(blocks, ahead) for blocks in recordings)):
+            active = []
+            for stream, blocks in zip(streams, arrived, strict=True):
+                if blocks:
+                    stream.blocks, stream.relevance = blocks, {}
+                    active.append(stream)
+            self._scout(active)
+            yield from self._take(active)
+            if streaming:
+                yield from (_refresh(each, final=False) for each in self._decode(active))
+        unheard = [stream for stream in streams if stream.best and not stream.kept]
+        for stream in unheard:
+            assert stream.best
+            relevance, block = stream.best
+            stream.blocks, stream.relevance, stream.wanted = [block], {block.index: relevance}, None
+        if unheard:
+            yield from self._take(unheard)
+        self._decode(streams)
+        yield from (_refresh(stream, final=True) for stream in streams if stream.kept)
+
+    def judge(
+        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]
+    ) -> list[float]:
+        """The gate's relevance for each reading's block."""
+        assert self._drafts
+        assert self._bundle.gate
+        drafts = [draft.states for draft in self._drafts(readings)]
+        return self._bundle.gate.relevance(drafts, encoded)
+
+    def _scout(self, streams: Sequence[_Stream]) -> None:
+        if not (scout := self._bundle.scout):
+            return
+        earlier = [stream.context for stream in streams if stream.context is not None]
+        judged, contexts = scout.relevance(
+            self._bundle.backbone,
+            [stream.blocks for stream in streams],
+            torch.stack(earlier) if earlier else None,
+        )
+        for stream, relevance, context in zip(streams, judged, contexts, strict=True):
+            stream.context = context
+            for value, block in zip(relevance, stream.blocks, strict=True):
+                stream.relevance[block.index] = value
+                if not stream.best or value > stream.best[0]:
+                    stream.best = value, block
+            stream.wanted = {n for n, value in stream.relevance.items() if value > stream.threshold}
+
+    def _take(self, streams: Sequence[_Stream]) -> Iterator[Verdict]:
+        wanted = [block for each in streams for block in each.blocks if each.wants(block)]
+        encoded = dict(zip(map(id, wanted), self._encode(wanted), strict=True))
+
+        def judge(readings: Sequence[_Stream], index: int, states: Sequence[Tensor]) -> list[float]:
+            judged = self.judge(readings, index, states)
+            for reading, value in zip(readings, judged, strict=True):
+                reading.relevance[index] = value
+            return judged
+
+        read_through(
+            streams,
+            lambda blocks: [encoded[id(each)] for each in blocks],
+            judge if self._bundle.gate else None,
+        )
+        for stream in streams:
+            latest = stream.kept[-len(stream.blocks) :]
+            for block in stream.blocks:
+                if kept := block.index in latest:
+                    stream.summary = None
+                yield Verdict(block.recording, block.index, stream.relevance.get(block.index), kept)
+
+    def _decode(self, streams: Sequence[_Stream]) -> list[_Stream]:
+        stale = [stream for stream in streams if stream.kept and stream.summary is None]
+        texts = self._search.texts([stream.memory.parts for stream in stale], self._bundle.search)
+        for stream, text in zip(stale, texts, strict=True):
+            stream.summary = text
+        return stale
+
+
+def _refresh(stream: _Stream, final: bool) -> Refresh:
+    return Refresh(stream.key[0], stream.summary or "", final)
