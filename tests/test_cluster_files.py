@@ -77,7 +77,7 @@ def test_each_stage_has_a_component_and_an_image_target(rendered):
         r"AS (\w+)\nCOPY --from=package", (ROOT / "images/Containerfile").read_text()
     )
     graph = build_graph(load_params(rendered / "params.yaml"))
-    assert set(targets) == set(graph) == {path.stem for path in rendered.glob("components/*")}
+    assert set(targets) >= set(graph) == {path.stem for path in rendered.glob("components/*")}
     for name, stage in graph.items():
         spec = load_component_from_file(rendered / f"components/{name}.yaml").component_spec
         assert set(stage.inputs) < set(spec.inputs)

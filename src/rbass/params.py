@@ -39,6 +39,8 @@ class CorpusParams(Section):
     train: PositiveInt | None = None
     val: PositiveInt | None = None
     test: PositiveInt | None = None
+    recogniser: Annotated[str, Field(min_length=1)] | None = None
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
 
     @model_validator(mode="after")
     def _demo_has_sizes(self) -> Self:

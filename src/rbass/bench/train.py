@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -40,7 +41,7 @@ def run(repeats: int, precision: Precision, size: ConformerParams = PAPER) -> di
             "rbass": _our_steps(utterances, size, runtime),
         }
         seconds = measure(
-            {name: lambda take=take: take(_STEPS) for name, take in sides.items()},  # type: ignore[misc]
+            {name: partial(take, _STEPS) for name, take in sides.items()},
             repeats,
             {"espnet": lambda: sides["espnet"](1)},
         )

@@ -19,15 +19,13 @@ class SemanticScorer:
     """Cosine of mean-pooled embeddings, stop words removed; the best over several summaries."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        with loading(name):
-            self._tokenizer = AutoTokenizer.from_pretrained(name)
-            self._model = AutoModel.from_pretrained(name).to(runtime.device).eval()
-        self._runtime = runtime
+        self._embed = Embedder(name, runtime)
 
     def __call__(self, examples: Sequence[Example]) -> list[list[float]]:
         texts = {block.text for example in examples for block in example.blocks}
         texts |= {summary for example in examples for summary in example.summaries}
-        vectors = dict(zip(sorted(texts), self._embed(sorted(texts)), strict=True))
+        contents = [" ".join(content_words(text)) for text in sorted(texts)]
+        vectors = dict(zip(sorted(texts), self._embed(contents), strict=True))
         scores = []
         for example in examples:
             blocks = torch.stack([vectors[block.text] for block in example.blocks])
@@ -35,12 +33,21 @@ class SemanticScorer:
             scores.append((blocks @ summaries.T).amax(dim=1).tolist())
         return scores
 
+
+class Embedder:
+    """Mean-pooled embeddings of unit length. That of an empty text is zero."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        with loading(name):
+            self._tokenizer = AutoTokenizer.from_pretrained(name)
+            self._model = AutoModel.from_pretrained(name).to(runtime.device).eval()
+        self._runtime = runtime
+
     @torch.no_grad()
-    def _embed(self, texts: list[str]) -> Tensor:
-        contents = [" ".join(content_words(text)) for text in texts]
+    def __call__(self, texts: list[str]) -> Tensor:
         # A text longer than the model's window is embedded in pieces, so that all of it counts.
         pieces = self._tokenizer(
-            contents,
+            texts,
             truncation=True,
             max_length=min(self._tokenizer.model_max_length, 512),
             return_overflowing_tokens=True,
@@ -51,7 +58,7 @@ class SemanticScorer:
             )
         owners = torch.tensor(pieces["overflow_to_sample_mapping"])
         vectors = torch.zeros(len(texts), len(sums[0])).index_add(0, owners, torch.stack(sums))
-        has_words = torch.tensor([bool(content) for content in contents])
+        has_words = torch.tensor([bool(text) for text in texts])
         return torch.nn.functional.normalize(vectors) * has_words[:, None]
 
     def _sum_states(self, tokens: list[list[int]]) -> list[Tensor]:
