@@ -3,13 +3,14 @@
 import argparse
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import count
+from itertools import batched, count
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import torch
 from espnet2.tasks.asr import ASRTask
 from espnet2.train.distributed_utils import DistributedOption
 from espnet2.train.reporter import Reporter
@@ -19,6 +20,7 @@ from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import BLOCK_FRAMES, FEATURES, PAPER, conformer
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND, StoredFrames, load_all
 from rbass.model.conformer import SPECIAL_TOKENS
+from rbass.model.padding import pad
 from rbass.model.runtime import Runtime
 from rbass.params import AsrParams, ConformerParams, Precision
 from rbass.records import Block, Example
@@ -97,19 +99,8 @@ def _espnet_steps(
     settings = _espnet_settings(size, runtime, folder)
     model = ASRTask.build_model(settings).to(runtime.device)
     optimizers = ASRTask.build_optimizers(settings, model)
-    items = [
-        (
-            each.id,
-            {
-                "speech": frames.astype(np.float32),
-                "text": np.array(each.blocks[0].text.split(), int),
-            },
-        )
-        for each, frames in zip(utterances, _frames(utterances), strict=True)
-    ]
-    items.sort(key=lambda item: len(item[1]["speech"]))
-    collate = ASRTask.build_collate_fn(settings, train=True)
-    batches = [collate(items[n : n + _BATCH_SIZE]) for n in range(0, len(items), _BATCH_SIZE)]
+    ordered = sorted(utterances, key=lambda each: len(_frames([each])[0]))
+    batches = [_espnet_batch(some) for some in batched(ordered, _BATCH_SIZE)]
 
     def take(steps: int) -> None:
         with Reporter(epoch=1).observe("train") as reporter:
@@ -127,6 +118,14 @@ def _espnet_steps(
         runtime.synchronize()
 
     return take
+
+
+def _espnet_batch(utterances: Sequence[Example]) -> tuple[list[str], dict[str, torch.Tensor]]:
+    speech, speech_mask = pad([torch.tensor(each).float() for each in _frames(utterances)])
+    texts = [torch.tensor([*map(int, each.blocks[0].text.split())]) for each in utterances]
+    text, text_mask = pad(texts, -1)
+    lengths = {"speech_lengths": speech_mask.sum(1), "text_lengths": text_mask.sum(1)}
+    return [each.id for each in utterances], {"speech": speech, "text": text, **lengths}
 
 
 def _espnet_settings(size: ConformerParams, runtime: Runtime, folder: Path) -> argparse.Namespace:

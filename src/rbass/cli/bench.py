@@ -2,7 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -86,6 +88,7 @@ def _report(name: str, threads: int | None, as_json: bool, *arguments: object) -
     from rbass.files import to_yaml
 
     reuse_freed_memory()
-    run: Callable[..., dict[str, Any]] = import_module(f"rbass.bench.{name}").run
-    result = {"benchmark": name, **run(*arguments), "hardware": hardware()}
+    with redirect_stdout(sys.stderr):  # the peers print
+        run: Callable[..., dict[str, Any]] = import_module(f"rbass.bench.{name}").run
+        result = {"benchmark": name, **run(*arguments), "hardware": hardware()}
     print(json.dumps(result) if as_json else to_yaml(result).rstrip())

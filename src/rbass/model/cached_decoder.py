@@ -11,9 +11,10 @@ from itertools import groupby
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad
 from torch.utils.weak import WeakIdKeyDictionary
 
+from rbass.model.attention import attend
 from rbass.model.padding import round_up
 from rbass.model.projection import Projection
 from rbass.model.runtime import Runtime
@@ -24,7 +25,7 @@ Parts = Sequence[Tensor]
 
 # Kernels are compiled for each shape, so few distinct shapes are faster.
 _MEMORY_MULTIPLE = 32
-_FIRST_CAPACITY = 32
+_STEP_MULTIPLE = 8
 
 
 @dataclass(frozen=True)
@@ -111,9 +112,14 @@ class _CachedLayer:
         self._multiplier = None if dense.multiplier is None else join(dense.multiplier)
 
     def step(
-        self, states: Tensor, past: Tensor, mask: Tensor, groups: list[tuple[Tensor, Tensor]]
+        self,
+        states: Tensor,
+        past: Tensor,
+        new: slice,
+        mask: Tensor,
+        groups: list[tuple[Tensor, Tensor]],
     ) -> Tensor:
-        states = self._add(states, self._layer.own.norm, partial(self._attend_own, past, mask))
+        states = self._add(states, self._layer.own.norm, partial(self._attend_own, past, new, mask))
         states = self._add(states, self._layer.cross.norm, partial(self._attend_cross, groups))
         return self._add(states, self._layer.feed_forward.norm, self._feed_forward)
 
@@ -122,11 +128,11 @@ class _CachedLayer:
             return states + sublayer(norm(states))
         return norm(states + sublayer(states))
 
-    def _attend_own(self, past: Tensor, mask: Tensor, states: Tensor) -> Tensor:
+    def _attend_own(self, past: Tensor, new: slice, mask: Tensor, states: Tensor) -> Tensor:
         own, (recordings, beams, _) = self._layer.own, states.shape
         projected = self._own_input(states).view(recordings, beams, 3, own.heads, -1)
         projected = projected.permute(2, 0, 3, 1, 4)
-        past[..., -beams:, :] = projected[1:]
+        past[..., new, :] = projected[1:]
         return self._own_output(_attend(own, projected[0], past, mask))
 
     def _attend_cross(self, groups: list[tuple[Tensor, Tensor]], states: Tensor) -> Tensor:
@@ -151,8 +157,7 @@ def _function(runtime: Runtime, *layers: nn.Linear) -> Function:
 
 def _attend(attention: Attention, queries: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
     keys, values = memory.unbind()
-    attended = scaled_dot_product_attention(queries, keys, values, mask, scale=attention.scale)
-    return attended.transpose(1, 2).flatten(2)
+    return attend(queries, keys, values, mask, attention.scale)
 
 
 class CachedDecoder:
@@ -174,26 +179,26 @@ class CachedDecoder:
             self._group(list(some), length) for length, some in groupby(memories, padded_length)
         ]
         layers, _, _, heads, _, width = groups[0].memory.shape
-        shape = (layers, 2, len(memories), heads, _FIRST_CAPACITY * beams, width)
-        past = groups[0].memory.new_empty(shape)
+        past = groups[0].memory.new_empty(layers, 2, len(memories), heads, 0, width)
         return Cache(past, past.new_empty(len(memories), beams, 0), groups)
 
     def step(self, tokens: Tensor, cache: Cache) -> Tensor:
         """The states, (recordings, beams, width), from which `logits` scores the next token."""
-        (recordings, beams), step = tokens.shape, cache.steps
-        if step * beams == cache.past.shape[-2]:
-            cache.past = torch.cat([cache.past, torch.empty_like(cache.past)], dim=-2)
-        itself = torch.eye(beams, dtype=cache.past.dtype, device=tokens.device).log()
-        cache.ancestry = torch.cat([cache.ancestry, itself.expand(recordings, -1, -1)], dim=-1)
+        beams, step = tokens.shape[1], cache.steps
+        if step % _STEP_MULTIPLE == 0:
+            cache.past = pad(cache.past, (0, 0, 0, _STEP_MULTIPLE * beams))
+            cache.ancestry = pad(cache.ancestry, (0, _STEP_MULTIPLE * beams), value=-torch.inf)
         cache.steps += 1
+        new = slice(step * beams, cache.steps * beams)
+        cache.ancestry[..., new].diagonal(dim1=1, dim2=2).zero_()
         mask = cache.ancestry[:, None]
         if self._parts.position_bias:
-            mask = mask + self._parts.position_bias(step).repeat_interleave(beams, -1).to(mask)
-        past = cache.past[..., : cache.steps * beams, :]
+            bias = self._parts.position_bias(step).repeat_interleave(beams, -1).to(mask)
+            mask = mask + pad(bias, (0, mask.shape[-1] - new.stop))
         states = self._parts.embed(tokens, step)
         for number, layer in enumerate(self._layers):
             groups = [(group.memory[number], group.mask) for group in cache.groups]
-            states = layer.step(states, past[number], mask, groups)
+            states = layer.step(states, cache.past[number], new, mask, groups)
         return self._parts.finish(states)
 
     def _group(self, memories: Sequence[Parts], length: int) -> _Group:

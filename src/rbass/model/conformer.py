@@ -23,6 +23,8 @@ with redirect_stderr(io.StringIO()):
     from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
     from espnet2.asr.specaug.specaug import SpecAug
 
+    from rbass.model.conformer_kernels import speed_up
+
 # Token 0 is CTC's blank. As in ESPnet, one token both starts and ends a text.
 SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
 _FEWEST_FRAMES = 7
@@ -71,7 +73,6 @@ class Conformer(Backbone):
             macaron_style=True,
             rel_pos_type="latest",
             cnn_module_kernel=size.kernel,
-            use_sdpa=True,
         )
         self.decoder = TransformerDecoder(
             vocab_size=tokenizer.get_vocab_size(),
@@ -88,6 +89,7 @@ class Conformer(Backbone):
             layer.src_attn.use_sdpa = True
         # ESPnet multiplies embeddings by √width; at unit variance they would drown the positions.
         nn.init.normal_(self.decoder.embed[0].weight, std=size.width**-0.5)
+        speed_up(self)
         self.encoder.embed.conv.to(memory_format=torch.channels_last)
 
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
