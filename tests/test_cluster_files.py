@@ -59,7 +59,7 @@ def test_model_stages_ask_for_gpus_down_to_none():
 def test_a_sweep_shares_the_stages_that_its_points_agree_on():
     steps = make_plan(sweep(PARAMS, "labels.semantic.threshold=0.3,0.5")).steps
     repeated = {step.stage.name for step in steps if step.parameter == "params_2"}
-    assert repeated == {"labels_semantic", "gate_semantic", "decode", "evaluate", "report"}
+    assert repeated == {"labels_semantic", "gate_semantic", "scout_semantic", "calibrate", "decode", "evaluate", "report"}
     for option in ("sed=1,2", "seed=a,b", "seed=", "labels.nope.x=1", "cluster.shards=1,2"):
         with pytest.raises(InputError, match="--sweep"):
             sweep(PARAMS, option)
@@ -154,7 +154,7 @@ def test_every_argo_steps_pod_passes_a_dry_run_with_least_privilege(kubectl, ren
         for step in template["spec"]["templates"][1:]
     ]
     done = dry_run(kubectl, "rbass", pods)
-    assert (done.returncode, len(done.stdout.splitlines())) == (0, 23), done.stderr
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 26), done.stderr
     pods[0]["spec"]["volumes"] = []
     assert dry_run(kubectl, "rbass", pods[:1]).returncode
 
@@ -193,6 +193,6 @@ def test_every_kubeflow_steps_pod_passes_a_dry_run(kubectl, rendered):
         ]
         pods[name] = pod(name, {"containers": [container], "volumes": volumes})
     done = dry_run(kubectl, "kubeflow", list(pods.values()))
-    assert (done.returncode, len(pods)) == (0, 23), done.stderr
+    assert (done.returncode, len(pods)) == (0, 26), done.stderr
     limits = pods["exec-bass"]["spec"]["containers"][0]["resources"]["limits"]
     assert limits == {"cpu": "8", "memory": "64Gi", "nvidia.com/gpu": "4"}

@@ -28,12 +28,14 @@ from projects import (
 from servers import free_port
 
 from rbass.data.demo_script import write_script
-from rbass.data.stored import read_outputs
+from rbass.data.stored import Examples, read_outputs
 from rbass.files import read_json
 from rbass.model.bundle import Bundle
+from rbass.model.live import Live
+from rbass.model.runtime import Runtime
 
 SYSTEMS = {"bass", "blind", "nearest", "first_block", "first_k", "random"} | {
-    f"{policy}_{kind}" for policy in ("oracle", "gate") for kind in ("lexical", "semantic")
+    f"{policy}_{kind}" for policy in ("oracle", "gate", "scout") for kind in ("lexical", "semantic")
 }
 HOSTILE = "<script>document.title='run'</script>"
 
@@ -92,6 +94,22 @@ def test_the_table_has_every_system_and_controls_at_matching_rates(demo):
     assert float(rows["first_block"]["dropped_pct"]) == pytest.approx(100 - 600 / blocks, abs=1e-3)
 
 
+def test_one_row_is_selected_and_its_bundle_gives_its_summaries(demo):
+    rows = table(demo)
+    (selected,) = [row for row in rows.values() if row["selected"] == "1"]
+    bundle = Bundle.load(demo / "work/calibrate/bundle", runtime := Runtime.choose("auto"))
+    assert (selected["system"][:6], float(selected["threshold"])) == ("scout_", bundle.threshold)
+    examples = Examples(demo / "work/blocks", "test", demo / "work/features")
+    for example, outputs in zip(examples, read_outputs(demo / "work/decode"), strict=True):
+        *verdicts, final = Live(bundle, runtime).read(example.blocks)
+        reported = outputs.summaries["selected"]
+        assert tuple(each.block for each in verdicts if each.kept) == reported.kept
+        assert final.summary == reported.text
+    assert (rows["bass"]["speedup"], rows["blind"]["speedup"]) == ("1.0", "")
+    ratio = float(rows["bass"]["seconds"]) / float(selected["seconds"])
+    assert float(selected["speedup"]) == pytest.approx(ratio, rel=0.5)
+
+
 def test_dvc_shows_metrics_and_plots(demo):
     assert "gate_semantic.rouge_l" in run("dvc", "metrics", "show", cwd=demo).stdout
     run("dvc", "plots", "show", cwd=demo)
@@ -105,7 +123,7 @@ def test_mlflow_holds_the_run_tree_and_a_registered_bundle(demo, tmp_path):
     runs = runs_of(client, "rbass-demo")
     (parent,) = [each for each in runs if "mlflow.parentRunId" not in each.data.tags]
     children = {each.info.run_name: each for each in runs if "rbass.stage" in each.data.tags}
-    assert len(runs) == 1 + 13 + len(table(demo))
+    assert len(runs) == 1 + 16 + len(table(demo))
     assert {each.info.status for each in runs} == {"FINISHED"}
     assert {each.data.tags["data_sha256"] for each in runs} == {
         (demo / "work/corpus/data.sha256").read_text()
@@ -131,10 +149,10 @@ def test_the_mlflow_ui_shows_dropped_blocks_and_rouge(demo, page):
             assert shown == pytest.approx(float(table(demo)["first_block"][name]), abs=0.01)
 
 
-def test_a_label_threshold_retrains_only_its_own_gate(demo, tmp_path):
+def test_a_label_threshold_retrains_only_its_own_policies(demo, tmp_path):
     folder = shutil.copytree(demo, tmp_path / "copy")
     edit_params(folder, labels={"lexical": {"threshold": 0.2}}, tracking={"experiment": "other"})
-    assert stages_run(folder) == {"labels_lexical", "gate_lexical", "decode", "evaluate", "report"}
+    assert stages_run(folder) == {"labels_lexical", "gate_lexical", "scout_lexical", "calibrate", "decode", "evaluate", "report"}
 
 
 def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
@@ -178,6 +196,7 @@ def text_project(tmp_path_factory):
     folder, corpus = root / "project", write_manifest(root / "m.jsonl", records)
     run("rbass", "init", folder, "--recipe", "how2-text", "--corpus", corpus)
     changes = {"pretrained": {"name": str(root / "model")}, "blocks": {"words": 7}, "adapt": SHORT}
+    changes["select"] = {"drop_pct": 60, "rouge_l_budget": None}
     edit_params(folder, **changes, **MINIATURE)
     run("rbass", "render", cwd=folder)
     with serving(root, os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{root}/server.db"}) as url:
@@ -203,6 +222,17 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
     assert changed == {"decoder"}
 
 
+def test_a_drop_rate_is_met_on_validation(text_project):
+    folder, *_ = text_project
+    calibration = read_json(folder / "work/calibrate/selected.json")
+    (chosen,) = [
+        each
+        for each in calibration["validation"]
+        if (each["system"], each["threshold"]) == (calibration["row"]["system"], calibration["row"]["threshold"])
+    ]
+    assert chosen["dropped_pct"] == pytest.approx(60, abs=2)
+
+
 def test_the_page_shows_strips_and_keeps_users_text_as_text(text_project, page):
     folder, *_ = text_project
     page.goto((folder / "results/report.html").as_uri())
@@ -213,7 +243,7 @@ def test_the_page_shows_strips_and_keeps_users_text_as_text(text_project, page):
     outputs = next(read_outputs(folder / "work/decode"))
     first = page.locator("summary").first
     expect(first).to_contain_text(HOSTILE)
-    assert first.locator(".strip > b").count() == len(outputs.summaries["gate_semantic 0.5"].kept)
+    assert first.locator(".strip > b").count() == len(outputs.summaries["selected"].kept)
     assert first.locator(".strip > *").count() == outputs.blocks
 
 

@@ -1,8 +1,15 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 import torch
-from helpers import FP32, make_example, tiny_backbone
+from helpers import FP32, WORDS, make_example, make_job, tiny_backbone
+from torch.overrides import TorchFunctionMode
+from rbass.bench.decode import espnet_search
+from rbass.model.search import _top
+from rbass.params import BassParams
+from rbass.training.summarization import Summarization
+from rbass.training.trainer import train
 
 from rbass.model.cached_decoder import CachedDecoder
 from rbass.model.padding import pad
@@ -81,3 +88,67 @@ def test_a_block_of_a_few_frames_is_encoded():
     (states,) = tiny_backbone("conformer").encode([replace(block, frames=block.frames.cut(0, 2))])
     assert len(states) == 1
     assert states.isfinite().all()
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """Taught two summaries of unlike length for each recording, so that beams have rivals."""
+    backbone, random = tiny_backbone("conformer"), Random(0)
+    examples = [
+        replace(
+            make_example(f"m{n}", 1 + n % 3),
+            summaries=[" ".join(random.choices(WORDS, k=random.randint(2, 12))) for _ in range(2)],
+        )
+        for n in range(12)
+    ]
+    params = BassParams(steps=200, batch_size=12, learning_rate=1e-2, last_block_share=1.0)
+    job = make_job(tmp_path_factory.mktemp("trained"))
+    with torch.enable_grad():
+        train(job, Summarization(backbone, 4096, params, FP32, job.scratch), examples, examples, params, 0)
+    return backbone
+
+
+@pytest.mark.parametrize(("beam", "bonus"), [(1, 0.1), (4, 0.0), (4, 0.1), (8, 0.1), (8, 1.0)])
+@pytest.mark.parametrize("check_every", [1, 16])
+def test_a_trained_model_gives_espnets_tokens(trained, beam, bonus, check_every):
+    params = SearchParams(beam=beam, length_bonus=bonus, max_tokens=24)
+    given, search = memories(trained, 14), Search(trained, FP32, 16)
+    search.check_every = check_every
+    found = [each.tokens for each in search(given, params)]
+    stock = espnet_search(trained)
+    assert found == [stock(memory, params) for memory in given]
+    assert len(set(map(len, found))) > 3
+
+
+class HostReads(TorchFunctionMode):
+    """Counts the calls that would make the host wait for a GPU."""
+
+    count = 0
+
+    def __torch_function__(self, function, types, args=(), kwargs=None):
+        waits = {"item", "tolist", "nonzero", "cpu", "__bool__", "__int__", "__float__", "__index__"}
+        index = args[1] if function.__name__ in ("__getitem__", "__setitem__") else ()
+        masks = [each for each in (index if isinstance(index, tuple) else [index]) if torch.is_tensor(each) and each.dtype == torch.bool]
+        self.count += function.__name__ in waits or bool(masks)
+        return function(*args, **(kwargs or {}))
+
+
+def test_the_host_reads_nothing_between_checks(backbone):
+    given, counts = memories(backbone, 3), []
+    for tokens, check_every in [(5, 100), (30, 100), (5, 1)]:
+        search = Search(backbone, FP32, 8)
+        search.check_every = check_every
+        with HostReads() as reads:
+            search(given, SearchParams(beam=3, length_bonus=9.0, max_tokens=tokens, no_repeat_ngram=2))
+        counts.append(reads.count)
+    assert counts[0] == counts[1] < counts[2]
+
+
+@pytest.mark.parametrize("size", [50_265, 32_128, 8_192])
+def test_the_best_tokens_of_a_large_vocabulary_are_found(size):
+    torch.manual_seed(0)
+    values = torch.randn(6, 2, size)
+    values[0, 0, -3:] += 10
+    values[1, 0, 130:134] += 10
+    for found, expected in zip(_top(values, 4), values.topk(4), strict=True):
+        assert torch.equal(found, expected)

@@ -48,10 +48,10 @@ gate:
   draft_tokens: 32
 
 scout:
-  steps: 600
+  steps: 1200
   batch_size: 16
   learning_rate: 2.0e-3
-  validate_every: 100
+  validate_every: 200
   width: 64
   layers: 1
   dropout: 0.1
