@@ -1,1 +1,38 @@
-"""Speech summarizers that skip the blocks that do not matter."""
+"""Speech summarizers that skip the blocks that do not matter.
+
+>>> import rbass
+>>> print(rbass.summarize("lecture.mp3", sentences=5))  # doctest: +SKIP
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rbass.api import (
+        InputError,
+        Sentence,
+        Summarizer,
+        Summary,
+        Transcript,
+        stream,
+        summarize,
+        transcribe,
+    )
+
+__all__ = [
+    "InputError",
+    "Sentence",
+    "Summarizer",
+    "Summary",
+    "Transcript",
+    "stream",
+    "summarize",
+    "transcribe",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Imports on first use, so that the command starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module 'rbass' has no attribute {name!r}")
+    return getattr(import_module("rbass.api"), name)

@@ -55,6 +55,7 @@ class Recogniser:
             raise InputError(f"{name}: not a Whisper model") from None
         self.name, self.workers = name, workers
         self._log_mel = FeatureExtractor(self._model.n_mels)
+        self._judged: tuple[Sequence[Clip], ctranslate2.StorageView] | None = None
         self._tokenizer = cache(self._tokenizer_for)
 
     def language(self, tape: Tape, clips: Sequence[Clip]) -> tuple[str, float]:
@@ -63,13 +64,12 @@ class Recogniser:
             return "en", 1.0
         votes: Counter[str] = Counter()
         total = sum(map(len, clips))
-        found = self._model.detect_language(self._encode(tape, clips))
+        encoded = self._encode(tape, clips)
+        self._judged = clips, encoded
+        found = self._model.detect_language(encoded)
         for clip, probabilities in zip(clips, found, strict=True):
             votes.update({token[2:-2]: p * len(clip) / total for token, p in probabilities})
         return votes.most_common(1)[0]
-
-    def check(self, language: str) -> None:
-        self._tokenizer(language)
 
     def hear(
         self,
@@ -127,6 +127,9 @@ class Recogniser:
         ]
 
     def _encode(self, tape: Tape, clips: Sequence[Clip]) -> ctranslate2.StorageView:
+        # A short recording is heard straight after its language is found: encode it once.
+        if (judged := self._judged) and list(map(id, judged[0])) == list(map(id, clips)):
+            return judged[1]
         padded = (
             np.pad(samples, (0, _WINDOW_SAMPLES - len(samples)))
             for samples in map(tape.samples, clips)

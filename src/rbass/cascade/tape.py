@@ -26,7 +26,8 @@ LONGEST_CLIP = int(30 / FRAME_SECONDS)
 VOICED = 0.4
 
 # In frames.
-_SMOOTHING, _MARGIN = 5, 10
+_SMOOTHING, _MARGIN, _SLACK = 5, 10, 5
+_REACH = _SMOOTHING + _MARGIN
 _CONTEXT_SAMPLES = 64
 _FULL_SCALE = 32767
 
@@ -54,7 +55,7 @@ class Tape:
             self._file.close()
 
     def record(self, chunks: Iterable[Samples], live: bool = False) -> Iterator[Clip]:
-        """The speech, in clips that end at pauses. If `live`, they are short and never held back."""
+        """The speech, in clips that end at pauses. Live ones are short, and never held back."""
         longest = LONGEST_CLIP // 2 if live else LONGEST_CLIP
         pending: Clip = np.empty(0, np.int64)
         for speech, heard in self._speech(chunks):
@@ -93,31 +94,37 @@ class Tape:
     def time(self, frame: int) -> float:
         return round(min(self.origin + int(frame) * FRAME_SECONDS, self.end), 3)
 
-    def between(self, start: float, end: float) -> Clip:
-        first, last = (frames_in(time - self.origin) for time in (start, end))
-        return np.arange(max(first, 0), min(last, len(self._voicing)))
+    @property
+    def duration(self) -> float:
+        return round(self.end - self.origin, 3)
+
+    def pause_between(self, start: float, end: float) -> int:
+        """The frame at which best to cut, from about one time to about another."""
+        first, last = (frames_in(time - self.origin) for time in sorted((start, end)))
+        around = np.arange(max(first - 2 * _MARGIN, 0), min(last + 2 * _MARGIN, len(self._voicing)))
+        low, high = np.clip([first - _SLACK, last + _SLACK] - around[0], 0, len(around) - 1)
+        return int(around[self.best_cut(around, low, high)])
+
+    def speech_in(self, first: int, last: int) -> Clip:
+        """The frames from `first` up to `last` that are in or near speech."""
+        offset = max(first - _REACH, 0)
+        voiced = _smooth(np.array(self._voicing[offset : last + _REACH]), _SMOOTHING) > VOICED
+        near = offset + np.flatnonzero(_smooth(voiced, 2 * _MARGIN + 1))
+        return near[(near >= first) & (near < last)]
 
     def _speech(self, chunks: Iterable[Samples]) -> Iterator[tuple[Clip, int]]:
         """Frames in or near speech, each time with the number of frames decided so far."""
-        reach, decided = _SMOOTHING + _MARGIN, 0
-
-        def decide(until: int) -> tuple[Clip, int]:
-            first = max(decided - reach, 0)
-            voiced = _smooth(np.array(self._voicing[first:]), _SMOOTHING) > VOICED
-            near = first + np.flatnonzero(_smooth(voiced, 2 * _MARGIN + 1))
-            return near[(near >= decided) & (near < until)], until
-
-        detector = _Detector()
+        detector, decided = _Detector(), 0
         for frames in levelled(self._measured(chunks)):
             with self._lock:
                 self._file.seek(0, os.SEEK_END)
                 self._file.write((frames.clip(-1, 1) * _FULL_SCALE).round().astype(np.int16))
             self._loudness.extend(frames.std(axis=1))
             self._voicing.extend(detector(frames))
-            speech, decided = decide(max(len(self._voicing) - reach, 0))
-            yield speech, decided
+            earlier, decided = decided, max(len(self._voicing) - _REACH, 0)
+            yield self.speech_in(earlier, decided), decided
         if self._voicing:
-            yield decide(len(self._voicing))
+            yield self.speech_in(decided, len(self._voicing)), len(self._voicing)
 
     def _measured(self, chunks: Iterable[Samples]) -> Iterator[Samples]:
         count = 0
@@ -125,6 +132,11 @@ class Tape:
             count += len(chunk)
             self.end = round(self.origin + count / SAMPLE_RATE, 3)
             yield chunk
+
+
+def has_speech(samples: Samples) -> bool:
+    with Tape() as tape:
+        return next(tape.record([samples]), None) is not None
 
 
 class _Detector:

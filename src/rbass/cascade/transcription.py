@@ -4,40 +4,27 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from queue import SimpleQueue
+from threading import Thread
 
 from rbass.cascade import recogniser
 from rbass.cascade.options import Listening
 from rbass.cascade.recogniser import Recogniser
-from rbass.cascade.tape import Clip, Tape
-from rbass.cascade.words import Word, join
-from rbass.data.audio import Media, Warn, clock, excerpt, name_of, read_audio
+from rbass.cascade.results import Transcript
+from rbass.cascade.tape import Clip, Tape, frames_in
+from rbass.cascade.words import Word
+from rbass.data.audio import Samples, Warn, excerpt, read_audio
+from rbass.data.clock import clock
+from rbass.data.sources import Media, name_of
 from rbass.errors import InputError
 from rbass.job import progress, say
 
 # Decoding is bound by reading the weights, which a batch does once for all its clips.
 BATCH = 8
-OPENING_CLIPS = 2
 _MOST_WORKERS = 4
-
-
-@dataclass(frozen=True)
-class Transcript:
-    words: list[Word]
-    language: str | None
-    """None if there is no speech."""
-    duration: float
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return join(self.words)
-
-    def to_dict(self) -> dict[str, Any]:
-        words = [{"word": w.text.strip(), "start": w.start, "end": w.end} for w in self.words]
-        return {"text": self.text, **vars(self), "words": words}
+_FRAMES_TO_TELL_LANGUAGE = frames_in(4)
+NO_SPEECH = "No speech found"
 
 
 def cores() -> int:
@@ -60,7 +47,7 @@ def for_few_clips(name: str) -> Recogniser:
 def collecting(warnings: list[str]) -> Warn:
     def warn(message: str) -> None:
         warnings.append(message)
-        say(f"warning: {message}")
+        say(message)
 
     return warn
 
@@ -68,9 +55,17 @@ def collecting(warnings: list[str]) -> Warn:
 def record(
     tape: Tape, media: Media, options: Listening, warn: Warn, live: bool = False
 ) -> Iterator[Clip]:
+    return tape.record(listen(media, options, warn, live), live)
+
+
+def listen(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator[Samples]:
+    """The track and the stretch that were asked for."""
     chunks = read_audio(media, options.track, 1 if live else 10, warn)
-    yield from tape.record(excerpt(chunks, options.start, options.end), live)
-    if options.start and tape.end == tape.origin:
+    heard = False
+    for chunk in excerpt(chunks, options.start, options.end):
+        heard = True
+        yield chunk
+    if options.start and not heard:
         raise InputError(f"{name_of(media)}: the audio ends before {clock(options.start)}")
 
 
@@ -84,17 +79,53 @@ def hear_all(
     return list(chain.from_iterable(progress(heard, "half-minutes of speech heard")))
 
 
+def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
+    """Whatever has arrived since the last group, so that a slow reader catches up."""
+    arrived: SimpleQueue[Clip | BaseException | None] = SimpleQueue()
+
+    def read() -> None:
+        try:
+            for clip in clips:
+                arrived.put(clip)
+            arrived.put(None)
+        except BaseException as error:
+            arrived.put(error)
+
+    # A daemon, as it may be waiting on a pipe that never closes.
+    Thread(target=read, daemon=True).start()
+    group: list[Clip] = []
+    wanted = _FRAMES_TO_TELL_LANGUAGE
+    while (item := arrived.get()) is not None:
+        if isinstance(item, BaseException):
+            raise item
+        group.append(item)
+        if arrived.empty() and sum(map(len, group)) >= wanted:
+            yield group
+            group, wanted = [], 0
+    if group:
+        yield group
+
+
+def hear(
+    tape: Tape, clips: Iterable[Clip], options: Listening, language: str | None
+) -> tuple[list[Word], str | None]:
+    """The accurate recogniser's words, and their language."""
+    clips = iter(clips)
+    if not (opening := list(islice(clips, 2))):
+        return [], language
+    model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
+    language = language or model.language(tape, opening[:1])[0]
+    return hear_all(model, tape, chain(opening, clips), language, options.terms), language
+
+
 def transcribe(media: Media, options: Listening) -> Transcript:
     warnings: list[str] = []
+    warn = collecting(warnings)
     with Tape(options.start) as tape:
-        clips = record(tape, media, options, collecting(warnings))
-        opening = list(islice(clips, OPENING_CLIPS))
-        words, language = [], options.language
-        if opening:
-            model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
-            language = language or model.language(tape, opening[:1])[0]
-            words = hear_all(model, tape, chain(opening, clips), language, options.terms)
-        return Transcript(words, language if words else None, tape.end - tape.origin, warnings)
+        words, language = hear(tape, record(tape, media, options, warn), options, options.language)
+    if not words:
+        warn(f"{name_of(media)}: {NO_SPEECH}")
+    return Transcript(words, language if words else None, tape.duration, warnings)
 
 
 def _batches(clips: Iterable[Clip], workers: int) -> Iterator[Sequence[Clip]]:

@@ -4,18 +4,20 @@ import sys
 
 import typer
 
-from rbass.cli import pipeline, score
+from rbass.cli import bench, pipeline, recordings, score
 from rbass.errors import InputError
 
 app = typer.Typer(
-    help="Train and compare speech summarizers that skip the blocks that don't matter.",
+    help="Run, train and compare speech summarizers that skip the blocks that don't matter.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(recordings.app)
 app.add_typer(pipeline.app)
 app.add_typer(score.app)
+app.add_typer(bench.app, name="bench")
 
 
 def main() -> None:

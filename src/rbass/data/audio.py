@@ -5,19 +5,19 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO
 
 import av
 import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
+from rbass.data.clock import clock
+from rbass.data.sources import Media, name_of
 from rbass.errors import InputError
 from rbass.job import say
 
 SAMPLE_RATE = 16_000
 Samples = NDArray[np.float32]
-Media = Path | BinaryIO
 Warn = Callable[[str], None]
 
 # In seconds. Timestamps wander by up to a frame, which is no gap.
@@ -26,15 +26,6 @@ _SHORTEST_GAP = 0.15
 _LONGEST_GAP, _LONGEST_BROADCAST_GAP = 6 * 3600, 10
 _LENGTH_TOLERANCE = 1.0
 _DAMAGES_NAMED = 5
-
-
-def name_of(media: Media) -> str:
-    return str(media if isinstance(media, Path) else getattr(media, "name", "<stream>"))
-
-
-def clock(seconds: float) -> str:
-    hours, rest = divmod(int(seconds), 3600)
-    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
 def read_audio(
@@ -47,7 +38,10 @@ def read_audio(
     name = name_of(media)
     # A playlist must not make us fetch what it names.
     options = {"protocol_whitelist": "file"}
-    if isinstance(media, Path) and _wav_outruns_its_header(media):
+    if not isinstance(media, Path):
+        # Whatever writes to a pipe cannot know the length, and its reader should not wait.
+        options |= {"ignore_length": "1", "probesize": "65536", "analyzeduration": "1000000"}
+    elif _wav_outruns_its_header(media):
         warn(f"{name}: there is more audio than the header says; all of it is read")
         options["ignore_length"] = "1"
     source = os.path.abspath(media) if isinstance(media, Path) else media
@@ -131,8 +125,8 @@ class _Track:
 
     def _stated_seconds(self) -> float | None:
         container, stream = self._container, self._stream
-        # These have no header: FFmpeg estimates their length.
-        if container.format.name in ("aac", "mpegts", "mpeg"):
+        # Pipes and these formats state no length: FFmpeg estimates one.
+        if container.size <= 0 or container.format.name in ("aac", "mpegts", "mpeg"):
             return None
         if stream.duration and stream.time_base:
             return float(stream.duration * stream.time_base)

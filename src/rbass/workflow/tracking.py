@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rbass.errors import InputError
 from rbass.workflow import store
 from rbass.workflow.journal import Journal, now
 
@@ -18,6 +19,7 @@ for _name, _value in store.MLFLOW_DEFAULTS.items():
     os.environ.setdefault(_name, _value)
 
 from mlflow import MlflowClient  # noqa: E402
+from mlflow.artifacts import download_artifacts  # noqa: E402
 from mlflow.entities import Metric, Param  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 
@@ -51,6 +53,22 @@ def deliver(journal: Journal, artifacts: Path | None) -> None:
     ends_pipeline = journal.stage == "report" or journal.status != "FINISHED"
     if ends_pipeline and client.get_run(parent).info.status != "FINISHED":
         client.set_terminated(parent, journal.status, journal.ended)
+
+
+def download(uri: str, folder: Path) -> Path:
+    """A registered model's bundle, or a run's."""
+    if not (store.configured_uri() or store.DATABASE.exists()):
+        raise InputError(f"{uri}: set MLFLOW_TRACKING_URI, or run this in the project's folder")
+    tracking = store.tracking_uri()
+    registry = os.environ.get("MLFLOW_REGISTRY_URI", tracking)
+    try:
+        return Path(
+            download_artifacts(
+                uri, dst_path=str(folder), tracking_uri=tracking, registry_uri=registry
+            )
+        )
+    except MlflowException as error:
+        raise InputError(f"{uri}: {error.message.splitlines()[0]}") from None
 
 
 @cache

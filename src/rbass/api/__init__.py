@@ -1,0 +1,125 @@
+"""The Python interface, which `rbass` itself exports. docs/summarize.md describes it."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from rbass.cascade import documents
+from rbass.cascade.documents import Document
+from rbass.cascade.extraction import Extractor
+from rbass.cascade.options import Listening, Options
+from rbass.cascade.results import Sentence, Summary, Transcript
+from rbass.data.sources import Media, Source, is_text, name_of, opened
+from rbass.errors import InputError
+
+if TYPE_CHECKING:
+    from rbass.cascade.trained import Trained
+
+__all__ = [
+    "InputError",
+    "Sentence",
+    "Summarizer",
+    "Summary",
+    "Transcript",
+    "stream",
+    "summarize",
+    "transcribe",
+]
+
+
+class ListeningArguments(TypedDict, total=False):
+    """The fields of `rbass.cascade.options.Listening`."""
+
+    language: str | None
+    track: int
+    start: float
+    end: float | None
+    terms: Sequence[str]
+    recogniser: str
+
+
+class Arguments(ListeningArguments, total=False):
+    """The fields of `rbass.cascade.options.Options`."""
+
+    sentences: int | None
+    words: int | None
+    abstractive: bool
+    keep_all: bool
+    model: str | Path | None
+    draft: str | None
+    rewriter: str
+    punctuator: str | Path | None
+
+
+class Summarizer:
+    """Summarizes any number of inputs, and loads a trained model for them once."""
+
+    def __init__(self, **options: Unpack[Arguments]) -> None:
+        self._options = Options(**options)
+        self._extract = Extractor(self._options)
+
+    def summarize(self, source: Source) -> Summary:
+        """`source` is a path or a binary file: audio, video, text, SRT or WebVTT."""
+        return deque(self._read(source, live=False), maxlen=1)[0]
+
+    def stream(self, source: Source) -> Iterator[Summary]:
+        """A summary of what has been heard so far, as speech arrives. The last is `final`."""
+        return self._read(source, live=True)
+
+    def summarize_text(self, text: str) -> Summary:
+        """`text` is a transcript itself: plain, SRT or WebVTT."""
+        lines = text.removeprefix("\ufeff").splitlines()
+        return next(self._summaries(documents.parse(lines, "<text>", self._options), live=False))
+
+    def load(self) -> None:
+        """Fetches the trained model now, if there is one, rather than at the first input."""
+        _ = self._trained
+
+    @cached_property
+    def _trained(self) -> "Trained | None":
+        if not self._options.model:
+            return None
+        from rbass.api.bundles import fetched
+
+        with fetched(str(self._options.model)) as folder:
+            from rbass.cascade.trained import Trained
+
+            return Trained(folder, self._options)
+
+    def _read(self, source: Source, live: bool) -> Iterator[Summary]:
+        with opened(source, live) as media:
+            if isinstance(media, Path) and is_text(media):
+                yield from self._summaries(documents.read_document(media, self._options), False)
+            else:
+                yield from self._summaries(media, live)
+
+    def _summaries(self, source: Media | Document, live: bool) -> Iterator[Summary]:
+        if self._trained:
+            return self._trained.summaries(source, live)
+        if isinstance(source, Document):
+            return iter([self._extract(source)])
+        from rbass.cascade.gated import summaries
+
+        return summaries(source, self._extract, live)
+
+
+def summarize(source: Source, **options: Unpack[Arguments]) -> Summary:
+    """The summary of a recording or a transcript. Raises `InputError` if it cannot be read."""
+    return Summarizer(**options).summarize(source)
+
+
+def stream(source: Source, **options: Unpack[Arguments]) -> Iterator[Summary]:
+    """Summaries of a recording as it arrives. Nothing is read until the first is asked for."""
+    return Summarizer(**options).stream(source)
+
+
+def transcribe(source: Source, **options: Unpack[ListeningArguments]) -> Transcript:
+    """Every word of a recording, with its times."""
+    from rbass.cascade import transcription
+
+    with opened(source) as media:
+        if is_text(media):
+            raise InputError(f"{name_of(media)}: not a recording")
+        return transcription.transcribe(media, Listening(**options))

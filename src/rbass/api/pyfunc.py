@@ -1,0 +1,51 @@
+"""The loader that a bundle's MLmodel file names, for `mlflow.pyfunc.load_model`."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rbass.api import InputError, Summarizer
+from rbass.data.sources import MEDIA_SUFFIXES, TEXT_SUFFIXES
+
+
+class _Model:
+    def __init__(self, folder: str) -> None:
+        self._summarizer = Summarizer(model=folder)
+        self._summarizer.load()
+
+    def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> list[str]:
+        """A summary for each transcript, path or file's bytes, in a list or a single column."""
+        if isinstance(model_input, str | bytes | os.PathLike):
+            model_input = [model_input]
+        elif isinstance(model_input, dict) and all(
+            map(pd.api.types.is_scalar, model_input.values())
+        ):
+            model_input = [model_input]
+        table = pd.DataFrame(model_input, dtype=object)
+        if len(table.columns) > 1:
+            raise InputError("give one column, of transcripts, paths or files' bytes")
+        return [self._summarize(item) for item in table.to_numpy().ravel()]
+
+    def _summarize(self, item: object) -> str:
+        if isinstance(item, bytes):
+            return self._summarizer.summarize(io.BytesIO(item)).summary
+        if isinstance(item, str) and not _names_a_file(item):
+            return self._summarizer.summarize_text(item).summary
+        if not isinstance(item, str | os.PathLike):
+            raise InputError(f"{item!r}: not a transcript, a path or a file's bytes")
+        if "mlflow.pyfunc.scoring_server" in sys.modules:
+            raise InputError("a served model reads none of its server's files: send a transcript")
+        return self._summarizer.summarize(item).summary
+
+
+def _names_a_file(text: str) -> bool:
+    named = "\n" not in text and Path(text).suffix.lower() in MEDIA_SUFFIXES | TEXT_SUFFIXES
+    return named and (" " not in text or os.path.isfile(text))
+
+
+def _load_pyfunc(path: str) -> _Model:
+    return _Model(path)

@@ -1,0 +1,85 @@
+"""Splits words into sentences: by their marks, else by pauses, else by a language model."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+import regex
+import sentencex
+
+from rbass.cascade.documents import Document
+from rbass.cascade.words import Word
+
+_LONGEST_BARE, _LONGEST_WITH_COMMAS, _LONGEST_HEARD = 60, 120, 50
+_USUAL_WORDS, _LONGEST_PIECE = 14, 40
+_LENGTH_WEIGHT, _CLAUSE_BONUS = 1.5, 2.0
+# A pause of this length makes a sentence's end as likely as not.
+_TELLING_PAUSE = 0.25
+_SHORTEST_PAUSE, _WORDS_A_PAUSE = 0.15, 30
+_SILENCE_THAT_ENDS = 3.0
+_CLAUSE_END = regex.compile(r"[,;:，、；.?!]\W*$")
+_LETTER = regex.compile(r"[\p{L}\p{N}]")
+
+
+def split(document: Document, heard: bool = False) -> list[list[Word]]:
+    """No word is changed. `heard` words are a recogniser's, whose pauses can be trusted."""
+    said, sentences = document.words, []
+    for start, end in pairwise(_marked_ends(document)):
+        run = said[start:end]
+        if heard:
+            longest = _LONGEST_HEARD
+        else:
+            commas = sum(bool(_CLAUSE_END.search(word.text)) for word in run[:-1])
+            longest = _LONGEST_WITH_COMMAS if commas > 1 else _LONGEST_BARE
+        cuts = best_cuts(_odds(run, document, heard)) if len(run) > longest else [0, len(run)]
+        sentences += [run[first:last] for first, last in pairwise(cuts)]
+    return [each for each in sentences if any(_LETTER.search(word.text) for word in each)]
+
+
+def best_cuts(odds: np.ndarray) -> list[int]:
+    """Counts of words at which to cut, given the log odds of an end after each word."""
+    lengths = np.arange(_LONGEST_PIECE, 0, -1)
+    prior = -_LENGTH_WEIGHT * np.log(lengths / _USUAL_WORDS) ** 2
+    best, previous = np.zeros(len(odds) + 1), [0]
+    for end in range(1, len(odds) + 1):
+        first = max(end - _LONGEST_PIECE, 0)
+        totals = best[first:end] + prior[first - end :]
+        previous.append(first + int(totals.argmax()))
+        best[end] = totals.max() + odds[end - 1]
+    cuts = [len(odds)]
+    while cuts[-1]:
+        cuts.append(previous[cuts[-1]])
+    return cuts[::-1]
+
+
+def _marked_ends(document: Document) -> list[int]:
+    said = document.words
+    offsets = np.array(list(accumulate(len(word.text) for word in said)))
+    text = "".join(word.text for word in said)
+    found = sentencex.get_sentence_boundaries(document.language or "en", text)
+    # Only between words: a mark inside one, as in a web address, ends nothing.
+    marks = [each["start_index"] + len(each["text"].rstrip()) for each in found]
+    holders = offsets.searchsorted(marks).clip(max=len(said) - 1).tolist()
+    ends = {
+        holder + 1
+        for holder, mark in zip(holders, marks, strict=True)
+        if not _LETTER.search(text[mark : offsets[holder]])
+    }
+    if document.timed:
+        ends.update(np.flatnonzero(_pauses(said) > _SILENCE_THAT_ENDS) + 1)
+    return sorted({0, len(said), *ends, *document.ends})
+
+
+def _odds(run: Sequence[Word], document: Document, heard: bool) -> np.ndarray:
+    pauses = _pauses(run)
+    clauses = np.array([bool(_CLAUSE_END.search(word.text)) for word in run])
+    if heard or (clauses | (pauses > _SHORTEST_PAUSE)).sum() * _WORDS_A_PAUSE > len(run):
+        return 2 * np.log((pauses + 0.05) / (_TELLING_PAUSE + 0.05)) + _CLAUSE_BONUS * clauses
+
+    from rbass.cascade.boundaries import odds_of_ends
+
+    return odds_of_ends([word.text.strip() for word in run], document.language)
+
+
+def _pauses(said: Sequence[Word]) -> np.ndarray:
+    return np.array([*(max(b.start - a.end, 0) for a, b in pairwise(said)), 0])

@@ -1,0 +1,101 @@
+"""Tells recordings from transcripts, in files, folders and pipes."""
+
+import io
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from rbass.errors import InputError
+
+Source = str | os.PathLike[str] | BinaryIO
+Media = Path | BinaryIO
+_MEDIA = """
+3gp aac ac3 aif aiff amr ape asf au avi caf flac flv m2ts m4a m4b m4v mka mkv mov mp2 mp3 mp4 mpeg
+mpg mts oga ogg ogv opus sph spx ts w64 wav webm wma wmv wv
+"""
+MEDIA_SUFFIXES = frozenset(f".{name}" for name in _MEDIA.split())
+TEXT_SUFFIXES = frozenset((".txt", ".srt", ".vtt"))
+_HEAD_BYTES = 2048
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+
+
+class _Copy(Path):
+    """What came down a pipe, kept in a file."""
+
+    label: str
+
+
+def name_of(media: Media) -> str:
+    if isinstance(media, Path):
+        return media.label if isinstance(media, _Copy) else str(media)
+    name = getattr(media, "name", "<stream>")
+    return "<stdin>" if name == 0 else str(name)
+
+
+def files_in(folder: Path, suffixes: frozenset[str]) -> list[Path]:
+    """At any depth, in order, without hidden files and folders."""
+    found = []
+    for parent, folders, names in folder.walk():
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        paths = (parent / name for name in names if not name.startswith("."))
+        found += [path for path in paths if path.suffix.lower() in suffixes]
+    return sorted(found)
+
+
+def is_text(media: Media) -> bool:
+    if not isinstance(media, Path):
+        return False
+    if (suffix := media.suffix.lower()) in MEDIA_SUFFIXES | TEXT_SUFFIXES:
+        return suffix in TEXT_SUFFIXES
+    with media.open("rb") as file:
+        return _looks_like_text(file.read(_HEAD_BYTES))
+
+
+@contextmanager
+def opened(source: Source, live: bool = False) -> Iterator[Media]:
+    """A file. A pipe is copied to one, since many formats need seeking, unless it is live audio."""
+    with ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            path = Path(source)
+            if not path.exists():
+                raise InputError(f"{path}: no such file")
+            if path.is_dir():
+                raise InputError(f"{path}: is a folder, not a file")
+            if path.is_file():
+                yield path
+                return
+            source = stack.enter_context(path.open("rb", buffering=0))
+        pipe: Any = _Pipe(source)
+        if live and not (source.seekable() or _looks_like_text(pipe.head)):
+            yield pipe
+            return
+        copy = _Copy(stack.enter_context(tempfile.TemporaryDirectory()), "input")
+        copy.label = pipe.name
+        with copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        yield copy
+
+
+def _looks_like_text(head: bytes) -> bool:
+    return not _CONTROL.search(head)
+
+
+class _Pipe:
+    """Shows its first bytes, and never waits for more than has arrived."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        if isinstance(stream, io.TextIOBase):
+            raise InputError(f"{name_of(stream)}: open it in binary mode")
+        self.name, self._read = name_of(stream), getattr(stream, "read1", stream.read)
+        self.head = b""
+        while len(self.head) < _HEAD_BYTES and (more := self._read(_HEAD_BYTES)):
+            self.head += more
+
+    def read(self, size: int) -> bytes:
+        part, self.head = self.head[:size], self.head[size:]
+        return part or self._read(size)

@@ -1,0 +1,1 @@
+"""Summaries and transcripts as text, Markdown, HTML and captions."""
