@@ -59,7 +59,15 @@ def test_model_stages_ask_for_gpus_down_to_none():
 def test_a_sweep_shares_the_stages_that_its_points_agree_on():
     steps = make_plan(sweep(PARAMS, "labels.semantic.threshold=0.3,0.5")).steps
     repeated = {step.stage.name for step in steps if step.parameter == "params_2"}
-    assert repeated == {"labels_semantic", "gate_semantic", "scout_semantic", "calibrate", "decode", "evaluate", "report"}
+    assert repeated == {
+        "labels_semantic",
+        "gate_semantic",
+        "scout_semantic",
+        "calibrate",
+        "decode",
+        "evaluate",
+        "report",
+    }
     for option in ("sed=1,2", "seed=a,b", "seed=", "labels.nope.x=1", "cluster.shards=1,2"):
         with pytest.raises(InputError, match="--sweep"):
             sweep(PARAMS, option)

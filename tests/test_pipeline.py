@@ -152,7 +152,15 @@ def test_the_mlflow_ui_shows_dropped_blocks_and_rouge(demo, page):
 def test_a_label_threshold_retrains_only_its_own_policies(demo, tmp_path):
     folder = shutil.copytree(demo, tmp_path / "copy")
     edit_params(folder, labels={"lexical": {"threshold": 0.2}}, tracking={"experiment": "other"})
-    assert stages_run(folder) == {"labels_lexical", "gate_lexical", "scout_lexical", "calibrate", "decode", "evaluate", "report"}
+    assert stages_run(folder) == {
+        "labels_lexical",
+        "gate_lexical",
+        "scout_lexical",
+        "calibrate",
+        "decode",
+        "evaluate",
+        "report",
+    }
 
 
 def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
@@ -228,7 +236,8 @@ def test_a_drop_rate_is_met_on_validation(text_project):
     (chosen,) = [
         each
         for each in calibration["validation"]
-        if (each["system"], each["threshold"]) == (calibration["row"]["system"], calibration["row"]["threshold"])
+        if (each["system"], each["threshold"])
+        == (calibration["row"]["system"], calibration["row"]["threshold"])
     ]
     assert chosen["dropped_pct"] == pytest.approx(60, abs=2)
 

@@ -54,7 +54,9 @@ def test_reading_live_gives_what_the_pipeline_reports(backbone, policy, streamin
         choice = summarizer.scout(bundle.scout).above(bundle.threshold)
     else:
         bundle = replace(bundle, scout=None, gate=Gate(WIDTH, 16, 4, 0.0, 4).eval(), threshold=2.0)
-        seen = [each.relevance for each in Live(bundle, FP32).read(RECORDINGS["r40"]) if len(each) == 4]
+        seen = [
+            each.relevance for each in Live(bundle, FP32).read(RECORDINGS["r40"]) if len(each) == 4
+        ]
         bundle.threshold = sum(seen[1:]) / len(seen[1:])
         (choice,) = summarizer.sweep([bundle.gate], [bundle.threshold]).values()
     (expected,) = summarizer.summarize([choice], SEARCH)
@@ -81,7 +83,9 @@ def count_work(backbone, monkeypatch):
     monkeypatch.setattr(
         CachedDecoder, "start", lambda *a: work.update(searches=work["searches"] + 1) or start(*a)
     )
-    monkeypatch.setattr(backbone, "encode", lambda some: work["encoded"].extend(some) or encode(some))
+    monkeypatch.setattr(
+        backbone, "encode", lambda some: work["encoded"].extend(some) or encode(some)
+    )
     return work
 
 
@@ -127,7 +131,9 @@ def test_the_scout_learns_without_the_encoder_and_may_drop_a_first_block(tmp_pat
         for example, flags in zip(examples, truth, strict=True)
     ]
     scout, params = Scout(WIDTH, 16, 1, 0.0), ScoutParams(steps=150, learning_rate=1e-2)
-    train(make_job(tmp_path), Scouting(scout, backbone), labelled[:250], labelled[250:270], params, 0)
+    train(
+        make_job(tmp_path), Scouting(scout, backbone), labelled[:250], labelled[250:270], params, 0
+    )
     relevance, _ = scout.relevance(backbone, [example.blocks for example in examples[270:]])
     assert ((torch.tensor(relevance) > 0.5) == torch.tensor(truth[270:])).float().mean() > 0.95
     assert any(0 not in accepted(values, 0.5) for values in relevance)
@@ -160,6 +166,9 @@ def test_a_budget_takes_the_most_dropped_and_ignores_a_lucky_dip():
     scores = [49.9, 49.8, 48.5, 49.7, 47.0]
     losses = smoothed_losses(scores, 50.0)
     rows = zip([10, 30, 50, 70, 90], scores, losses, strict=True)
-    candidates = [Candidate("scout", 0.0, 0, 50.0, 0.0), *(Candidate("scout", 0.5, *r) for r in rows)]
+    candidates = [
+        Candidate("scout", 0.0, 0, 50.0, 0.0),
+        *(Candidate("scout", 0.5, *r) for r in rows),
+    ]
     for budget, dropped in [(0.0, 0), (0.5, 30), (1.0, 70), (5.0, 90)]:
         assert choose(candidates, SelectParams(rouge_l_budget=budget)).dropped_pct == dropped

@@ -5,16 +5,14 @@ import pytest
 import torch
 from helpers import FP32, WORDS, make_example, make_job, tiny_backbone
 from torch.overrides import TorchFunctionMode
-from rbass.bench.decode import espnet_search
-from rbass.model.search import _top
-from rbass.params import BassParams
-from rbass.training.summarization import Summarization
-from rbass.training.trainer import train
 
+from rbass.bench.decode import espnet_search
 from rbass.model.cached_decoder import CachedDecoder
 from rbass.model.padding import pad
-from rbass.model.search import Search
-from rbass.params import SearchParams
+from rbass.model.search import Search, _top
+from rbass.params import BassParams, SearchParams
+from rbass.training.summarization import Summarization
+from rbass.training.trainer import train
 
 
 @pytest.fixture(autouse=True)
@@ -104,7 +102,14 @@ def trained(tmp_path_factory):
     params = BassParams(steps=200, batch_size=12, learning_rate=1e-2, last_block_share=1.0)
     job = make_job(tmp_path_factory.mktemp("trained"))
     with torch.enable_grad():
-        train(job, Summarization(backbone, 4096, params, FP32, job.scratch), examples, examples, params, 0)
+        train(
+            job,
+            Summarization(backbone, 4096, params, FP32, job.scratch),
+            examples,
+            examples,
+            params,
+            0,
+        )
     return backbone
 
 
@@ -126,9 +131,22 @@ class HostReads(TorchFunctionMode):
     count = 0
 
     def __torch_function__(self, function, types, args=(), kwargs=None):
-        waits = {"item", "tolist", "nonzero", "cpu", "__bool__", "__int__", "__float__", "__index__"}
+        waits = {
+            "item",
+            "tolist",
+            "nonzero",
+            "cpu",
+            "__bool__",
+            "__int__",
+            "__float__",
+            "__index__",
+        }
         index = args[1] if function.__name__ in ("__getitem__", "__setitem__") else ()
-        masks = [each for each in (index if isinstance(index, tuple) else [index]) if torch.is_tensor(each) and each.dtype == torch.bool]
+        masks = [
+            each
+            for each in (index if isinstance(index, tuple) else [index])
+            if torch.is_tensor(each) and each.dtype == torch.bool
+        ]
         self.count += function.__name__ in waits or bool(masks)
         return function(*args, **(kwargs or {}))
 
@@ -139,7 +157,9 @@ def test_the_host_reads_nothing_between_checks(backbone):
         search = Search(backbone, FP32, 8)
         search.check_every = check_every
         with HostReads() as reads:
-            search(given, SearchParams(beam=3, length_bonus=9.0, max_tokens=tokens, no_repeat_ngram=2))
+            search(
+                given, SearchParams(beam=3, length_bonus=9.0, max_tokens=tokens, no_repeat_ngram=2)
+            )
         counts.append(reads.count)
     assert counts[0] == counts[1] < counts[2]
 
