@@ -49,6 +49,9 @@ class Bundle:
             "search": self.search.model_dump(),
         }
         write_json(folder / _DESCRIPTION, description)
+        # With this, `mlflow.pyfunc.load_model` opens the folder. JSON is YAML too.
+        flavor = {"loader_module": "rbass.api.pyfunc"}
+        write_json(folder / "MLmodel", {"flavors": {"python_function": flavor}})
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
