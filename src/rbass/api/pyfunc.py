@@ -19,11 +19,8 @@ class _Model:
 
     def predict(self, model_input: Any, params: dict[str, Any] | None = None) -> list[str]:
         """A summary for each transcript, path or file's bytes, in a list or a single column."""
-        if isinstance(model_input, str | bytes | os.PathLike):
-            model_input = [model_input]
-        elif isinstance(model_input, dict) and all(
-            map(pd.api.types.is_scalar, model_input.values())
-        ):
+        values = model_input.values() if isinstance(model_input, dict) else [model_input]
+        if not any(map(pd.api.types.is_list_like, values)):
             model_input = [model_input]
         table = pd.DataFrame(model_input, dtype=object)
         if len(table.columns) > 1:

@@ -109,7 +109,7 @@ def _language(said: Sequence[str]) -> str | None:
     if sum(counts[word] for word in STOP_WORDS) >= _ENGLISH_STOP_SHARE * len(said):
         return "en"
     found = {code: stopwordsiso.stopwords(code) & counts.keys() for code in stopwordsiso.langs()}
-    found["en"] = STOP_WORDS & counts.keys()
+    found["en"] = counts.keys() & STOP_WORDS
     holders = Counter(word for each in found.values() for word in each if not word.isdigit())
     votes = {
         code: sum(counts[word] / holders[word] for word in found[code] & holders.keys())

@@ -22,6 +22,7 @@ _ANNOUNCEMENT = regex.compile(
     r"|agenda|decided|agreed|in (summary|conclusion)|to sum up|our (goal|aim))\b"
 )
 _HESITATIONS = frozenset(("uh", "um", "mm", "hmm", "er", "erm", "oh", "yeah", "okay", "dunno"))
+_COURTESIES = frozenset(("hi", "hello", "everyone", "everybody", "welcome", "thank", "thanks"))
 
 
 class Phrases:
@@ -31,7 +32,7 @@ class Phrases:
         """Each sentence is a list of case-folded words."""
         self._language = language
         spoken = list(chain.from_iterable(sentences))
-        stem, stop = stemmer(language), stop_words(language) | _HESITATIONS
+        stem, stop = stemmer(language), stop_words(language) | _HESITATIONS | _COURTESIES
         numbers: dict[tuple[str, bool], int] = {}
         number = {
             word: numbers.setdefault((stem(word), word not in stop), len(numbers))
@@ -74,6 +75,7 @@ class Phrases:
             "document": np.full(len(keys), np.log(len(spoken) + 1)),
             "holders": np.log(holders),
             "opening": np.exp(-places[earliest] / 50),
+            "opening_of_long": np.exp(-places[earliest] / 50) * np.log(len(spoken) + 1),
             "lateness": np.log(places[earliest] + 10),
             "announced": of_sentences(announces),
             "among_terms": of_sentences(np.bincount(owners, is_term[tokens], count) / lengths),

@@ -13,7 +13,7 @@ WHOLE_UP_TO = 4
 """An input of this many sentences is its own summary."""
 _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
-_FRAGMENT_WORDS = 5
+_FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
 # Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
 _TERM_WORTH, _SENTENCE_COST = 0.3, 8
 
@@ -30,7 +30,10 @@ class Ranking:
         self._said = [" ".join(each) for each in spoken]
         self._phrases = phrases = Phrases(spoken, language)
         self._worth = phrases.probabilities() * np.where(phrases.kind == 0, _TERM_WORTH, 1)
-        self._cost = np.array([len(each) + _SENTENCE_COST for each in spoken])
+        terms = np.bincount(phrases.sentence, phrases.kind[phrases.phrase] == 0, len(spoken))
+        # A sentence with few terms says little when it stands alone.
+        thinness = 1 + np.maximum(_ENOUGH_TERMS - terms, 0) / 2
+        self._cost = thinness * [len(each) + _SENTENCE_COST for each in spoken]
         wanted = [" ".join(words(term)) for term in favoured]
         mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
         # Multiplied, so that a favoured sentence that adds nothing still gains nothing.

@@ -14,6 +14,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
+from rbass.cascade import engines
 from rbass.cascade.converted import converted
 from rbass.cascade.tape import FRAME_SECONDS, SILENT, VOICED, Clip, Tape, frames_in
 from rbass.cascade.words import Word
@@ -28,6 +29,7 @@ _LOOP_COMPRESSION, _NO_SPEECH, _LEAST_LOG_PROBABILITY = 2.4, 0.6, -1.0
 _HOLE, _CRAMMED = frames_in(2.5), 5
 _PAUSE = frames_in(0.15)
 _SHORTEST_RETRY, _RETRIES = frames_in(1), 3
+_view = ctranslate2.StorageView.from_array
 _SPOKEN = regex.compile(r"[\p{L}\p{N}]")
 _OPENING = regex.compile(r"""\s*[\p{Ps}\p{Pi}¿¡]+|\s+\S+""")
 
@@ -43,6 +45,7 @@ class _Placed(NamedTuple):
 class Recogniser:
     def __init__(self, name: str, workers: int, threads: int) -> None:
         """`workers` calls run at once, each on `threads` threads."""
+        engines.configure()
         folder = converted(name)
         try:
             self._model = ctranslate2.models.Whisper(
@@ -55,7 +58,7 @@ class Recogniser:
             raise InputError(f"{name}: not a Whisper model") from None
         self.name, self.workers = name, workers
         self._log_mel = FeatureExtractor(self._model.n_mels)
-        self._judged: tuple[Sequence[Clip], ctranslate2.StorageView] | None = None
+        self._judged: tuple[Sequence[Clip], np.ndarray] | None = None
         self._tokenizer = cache(self._tokenizer_for)
 
     def language(self, tape: Tape, clips: Sequence[Clip]) -> tuple[str, float]:
@@ -66,7 +69,7 @@ class Recogniser:
         total = sum(map(len, clips))
         encoded = self._encode(tape, clips)
         self._judged = clips, encoded
-        found = self._model.detect_language(encoded)
+        found = self._model.detect_language(_view(encoded))
         for clip, probabilities in zip(clips, found, strict=True):
             votes.update({token[2:-2]: p * len(clip) / total for token, p in probabilities})
         return votes.most_common(1)[0]
@@ -108,7 +111,7 @@ class Recogniser:
         prompt = [tokenizer.sot_prev, *hint] if terms else []
         encoded = self._encode(tape, clips)
         results = self._model.generate(
-            encoded,
+            _view(encoded),
             [[*prompt, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(clips),
             beam_size=beam,
             suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
@@ -116,28 +119,32 @@ class Recogniser:
             return_scores=True,
             return_no_speech_prob=True,
         )
-        texts = [_text_tokens(result, tokenizer.eot) for result in results]
-        if not any(texts):
-            return [[] for _ in clips]
-        lengths = [max(int(len(clip) * FRAME_SECONDS * 100), 16) for clip in clips]
-        alignments = self._model.align(encoded, tokenizer.sot_sequence, texts, lengths)
-        return [
-            _place(tokenizer, text, alignment.alignments, len(clip)) if text else []
-            for clip, text, alignment in zip(clips, texts, alignments, strict=True)
-        ]
+        placed = []
+        for clip, result, states in zip(clips, results, encoded, strict=True):
+            path = []
+            if text := _text_tokens(result, tokenizer.eot):
+                length = max(int(len(clip) * FRAME_SECONDS * 100), 16)
+                path = self._model.align(
+                    _view(states[None]),
+                    tokenizer.sot_sequence,
+                    [text],
+                    length,
+                    median_filter_width=3,
+                )[0].alignments
+            placed.append(_place(tokenizer, text, path, len(clip)) if path else [])
+        return placed
 
-    def _encode(self, tape: Tape, clips: Sequence[Clip]) -> ctranslate2.StorageView:
+    def _encode(self, tape: Tape, clips: Sequence[Clip]) -> np.ndarray:
         # A short recording is heard straight after its language is found: encode it once.
         if (judged := self._judged) and list(map(id, judged[0])) == list(map(id, clips)):
             return judged[1]
-        padded = (
-            np.pad(samples, (0, _WINDOW_SAMPLES - len(samples)))
-            for samples in map(tape.samples, clips)
-        )
-        features = np.stack([self._log_mel(samples, padding=0) for samples in padded])
-        return self._model.encode(
-            ctranslate2.StorageView.from_array(np.ascontiguousarray(features))
-        )
+        encoded = []
+        # One at a time, which is faster than a batch, as more of it stays in the CPU's cache.
+        for samples in map(tape.samples, clips):
+            padded = np.pad(samples, (0, _WINDOW_SAMPLES - len(samples)))
+            features = np.ascontiguousarray(self._log_mel(padded, padding=0))
+            encoded.append(np.array(self._model.encode(_view(features[None]))))
+        return np.concatenate(encoded)
 
     def _tokenizer_for(self, language: str) -> Tokenizer:
         multilingual = self._model.is_multilingual

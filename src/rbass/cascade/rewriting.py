@@ -7,8 +7,8 @@ import ctranslate2
 import sentencex
 from tokenizers import Tokenizer
 
+from rbass.cascade import engines
 from rbass.cascade.converted import converted
-from rbass.cascade.transcription import cores
 from rbass.errors import InputError
 from rbass.job import progress
 from rbass.text import written_words
@@ -21,10 +21,11 @@ _SHORTEST_PART, _LONGEST_PART = 24, 140
 
 class Rewriter:
     def __init__(self, name: str) -> None:
+        engines.configure()
         folder = converted(name)
         try:
             self._model = ctranslate2.Translator(
-                str(folder), compute_type="int8", intra_threads=cores()
+                str(folder), compute_type="int8", intra_threads=engines.cores()
             )
         except (RuntimeError, ValueError):
             raise InputError(f"{name}: not a text summarizer") from None
@@ -73,7 +74,7 @@ class Rewriter:
             min_decoding_length=min(tokens // 2, len(source) // 3),
             max_decoding_length=tokens,
         )
-        ids = [self._tokenizer.token_to_id(token) for token in result.hypotheses[0]]
+        ids = [self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]]
         written = [each.strip() for each in sentencex.segment("en", self._tokenizer.decode(ids))]
         if len(ids) >= tokens and written and not written[-1].endswith((".", "?", "!")):
             written[-1:] = [] if len(written) > 1 else [written[-1] + "…"]

@@ -8,15 +8,12 @@ from threading import Lock
 from typing import Self
 
 import numpy as np
+from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 
+from rbass.cascade import engines
 from rbass.cascade.levelling import FRAME, levelled
 from rbass.data.audio import SAMPLE_RATE, Samples
-
-# ONNX Runtime reports usage to its makers unless told not to, before it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-
-from faster_whisper.vad import get_vad_model
 
 Clip = NDArray[np.int64]
 """The numbers of the frames that a recogniser hears at once. `SILENT` stands for a silent one."""
@@ -102,8 +99,10 @@ class Tape:
         """The frame at which best to cut, from about one time to about another."""
         first, last = (frames_in(time - self.origin) for time in sorted((start, end)))
         around = np.arange(max(first - 2 * _MARGIN, 0), min(last + 2 * _MARGIN, len(self._voicing)))
-        low, high = np.clip([first - _SLACK, last + _SLACK] - around[0], 0, len(around) - 1)
-        return int(around[self.best_cut(around, low, high)])
+        low, high = np.clip(
+            np.array([first - _SLACK, last + _SLACK]) - around[0], 0, len(around) - 1
+        )
+        return int(around[self.best_cut(around, int(low), int(high))])
 
     def speech_in(self, first: int, last: int) -> Clip:
         """The frames from `first` up to `last` that are in or near speech."""
@@ -143,6 +142,7 @@ class _Detector:
     """Silero, with its state carried from one stretch of frames to the next."""
 
     def __init__(self) -> None:
+        engines.configure()
         self._session = get_vad_model().session
         self._h = self._c = np.zeros((1, 1, 128), np.float32)
         self._context = np.zeros((1, _CONTEXT_SAMPLES), np.float32)

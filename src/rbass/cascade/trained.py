@@ -61,7 +61,7 @@ class _Feed:
 
     def __init__(self, bundle: Bundle, options: Options, live: bool) -> None:
         self._bundle, self._options, self._live = bundle, options, live
-        self._edges: list[tuple[float, float] | tuple[None, None]] = []
+        self._edges: list[tuple[float | None, float | None]] = []
         self._language, self._warnings = options.language, list[str]()
         self._duration: float | None = None
         self.warn, self.spoken = transcription.collecting(self._warnings), False

@@ -1,6 +1,5 @@
 """Runs a recogniser over a whole recording, on every core, while the recording is still read."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 
 from rbass.cascade import recogniser
+from rbass.cascade.engines import cores
 from rbass.cascade.options import Listening
 from rbass.cascade.recogniser import Recogniser
 from rbass.cascade.results import Transcript
@@ -25,13 +25,6 @@ BATCH = 8
 _MOST_WORKERS = 4
 _FRAMES_TO_TELL_LANGUAGE = frames_in(4)
 NO_SPEECH = "No speech found"
-
-
-def cores() -> int:
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    if limit.isdigit() and int(limit):
-        return int(limit)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def for_many_clips(name: str) -> Recogniser:

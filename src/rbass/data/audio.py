@@ -85,7 +85,7 @@ class _Track:
         longest = _LONGEST_BROADCAST_GAP if broadcast else _LONGEST_GAP
         origin = (self._container.start_time or 0) / av.time_base
         for number, frame in enumerate(self._decode()):
-            gap = 0.0 if frame.pts is None else frame.time - origin - self._seconds
+            gap = 0.0 if frame.time is None else frame.time - origin - self._seconds
             if _SHORTEST_GAP < gap <= (longest if number else _LONGEST_GAP):
                 self._seconds += gap
                 yield gap
@@ -126,7 +126,7 @@ class _Track:
     def _stated_seconds(self) -> float | None:
         container, stream = self._container, self._stream
         # Pipes and these formats state no length: FFmpeg estimates one.
-        if container.size <= 0 or container.format.name in ("aac", "mpegts", "mpeg"):
+        if (container.size or 0) <= 0 or container.format.name in ("aac", "mpegts", "mpeg"):
             return None
         if stream.duration and stream.time_base:
             return float(stream.duration * stream.time_base)
@@ -161,7 +161,7 @@ def _mono(frame: av.AudioFrame) -> Samples:
     energy = np.square(channels).sum(axis=1)
     agreement = channels @ channels[energy.argmax()]
     aligned = np.where(agreement[:, None] < 0, -channels, channels)
-    return aligned.sum(axis=0) / np.float32(max(np.count_nonzero(energy), 1))
+    return aligned.sum(axis=0) / max(int(np.count_nonzero(energy)), 1)
 
 
 def _wav_outruns_its_header(path: Path) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,10 @@ from pydantic import ValidationError
 
 from rbass import s3
 from rbass.bulk import locate
+from rbass.data.pairs import paired_fields
 from rbass.errors import InputError, describe
 from rbass.files import read_lines
-from rbass.records import Recording, Split
+from rbass.records import SPLITS, Recording, Split
 
 _SPLIT_NAMES: dict[str, Split] = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -27,26 +29,45 @@ def is_manifest(name: str) -> bool:
     return name.lower().endswith((".jsonl", ".jsonl.gz")) and not name.startswith(".")
 
 
-def manifest_files(corpus: Path) -> list[Path]:
+def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
+    """Every recording of a manifest, a folder of them or a folder of media, with absolute paths."""
     if not corpus.exists():
         raise InputError(f"{corpus}: no such file or folder")
-    if not corpus.is_dir():
-        return [corpus]
-    files = sorted(path for path in corpus.iterdir() if is_manifest(path.name))
-    if not files:
-        raise InputError(f"{corpus}: the folder holds no .jsonl or .jsonl.gz manifest")
-    return files
+    manifests = [corpus]
+    if corpus.is_dir():
+        manifests = sorted(path for path in corpus.iterdir() if is_manifest(path.name))
+    return _listed(manifests, needs_media) if manifests else _paired(corpus)
 
 
-def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
-    """Every recording of a manifest or a folder of them, with absolute media paths."""
+def _paired(folder: Path) -> Iterator[Recording]:
+    recordings = []
+    for media, fields in paired_fields(folder):
+        parts = media.relative_to(folder).parts[:-1]
+        split = next((part for part in parts if part.lower() in _SPLIT_NAMES), None)
+        recordings.append((_parse({**fields, "split": split}, folder / "_", 0), split))
+    if not recordings:
+        raise InputError(
+            f"{folder}: the folder holds no .jsonl or .jsonl.gz manifest, and no audio"
+        )
+    unplaced = [recording for recording, split in recordings if not split]
+    unplaced.sort(key=lambda recording: zlib.crc32(recording.id.encode()))
+    # Among a few recordings, the hashes may leave a split with none.
+    for wanted in SPLITS:
+        counts = Counter(recording.split for recording, _ in recordings)
+        spare = [recording for recording in unplaced if counts[recording.split] > 1]
+        if spare and not counts[wanted]:
+            spare[0].split = wanted
+    return (recording for recording, _ in recordings)
+
+
+def _listed(manifests: list[Path], needs_media: bool) -> Iterator[Recording]:
     seen: set[str] = set()
-    for path in manifest_files(corpus):
+    for path in manifests:
         for number, line in enumerate(read_lines(path), 1):
             if not line.strip():
                 continue
             try:
-                recording = _parse(line, path, number)
+                recording = _parse(json.loads(line, object_pairs_hook=_fold_keys), path, number)
                 _check(recording, needs_media)
                 if recording.id in seen:
                     raise ValueError(f"the id {recording.id!r} is used twice")
@@ -62,8 +83,7 @@ def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
             yield recording
 
 
-def _parse(line: str, path: Path, number: int) -> Recording:
-    fields = json.loads(line, object_pairs_hook=_fold_keys)
+def _parse(fields: object, path: Path, number: int) -> Recording:
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
     identifier = fields.get("id", fields.get("audio", fields.get("features")))
@@ -112,9 +132,9 @@ def _split(given: object, path: Path, identifier: str) -> Split:
 
 
 def _check(recording: Recording, needs_media: bool) -> None:
-    if not recording.text:
-        raise ValueError("no transcript")
-    if not needs_media:
+    if not (recording.text or (recording.audio and recording.summaries)):
+        raise ValueError("no transcript, nor `audio` and a summary to make one from")
+    if recording.text and not needs_media:
         return
     if not (recording.audio or recording.features):
         raise ValueError("no `audio` or `features`; for transcripts, use the how2-text recipe")
