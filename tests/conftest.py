@@ -27,6 +27,16 @@ for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "AWS_PROFILE", "AWS_S
     os.environ.pop(name, None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a slow fixture run in one worker, so that it is built once."""
+    with_demo = {item.path for item in items if "demo" in item.fixturenames}
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("demo" if item.path in with_demo else item.path.stem)
+        )
+
+
 @pytest.fixture(params=["conformer", "bart", "t5", "gated-t5"])
 def backbone(request):
     return tiny_backbone(request.param)

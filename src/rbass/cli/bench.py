@@ -12,6 +12,8 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
+from rbass.cascade.options import RECOGNISER
+
 app = typer.Typer(help="Time rbass beside a peer, in one run.", no_args_is_help=True)
 
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
@@ -70,12 +72,14 @@ def features(
 @app.command()
 def summarize(
     audio: Annotated[Path, Option(help="A recording of speech.")],
-    repeats: Repeats = 3,
+    reference: Annotated[Path | None, Option(help="What is said, as text, for the WER.")] = None,
+    recogniser: Annotated[str, Option(help="The accurate model, on both sides.")] = RECOGNISER,
+    repeats: Repeats = 1,
     threads: Threads = None,
     as_json: AsJson = False,
 ) -> None:
     """Summarizing a recording against transcribing it with faster-whisper."""
-    _report("summarize", threads, as_json, audio, repeats)
+    _report("summarize", threads, as_json, audio, repeats, reference, recogniser)
 
 
 def _report(name: str, threads: int | None, as_json: bool, *arguments: object) -> None:
