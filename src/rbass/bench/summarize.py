@@ -1,6 +1,5 @@
 """The default `summarize` against faster-whisper's transcript, with the same accurate model."""
 
-import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,8 +28,8 @@ def run(
     said = " ".join(read_lines(reference)) if reference else None
     if said is not None and not words(said):
         raise InputError(f"{reference}: holds no text")
-    # Room for the peer's batches, which are larger than anything of ours.
-    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "4000")
+    # Both sides gain from these.
+    engines.take_over_allocator()
     engines.configure()
     started = time.perf_counter()
     summary = summarize(audio, recogniser=recogniser)
@@ -44,19 +43,20 @@ def run(
         model.feature_extractor = type(model.feature_extractor)(model.model.n_mels)
     peer, transcripts = BatchedInferencePipeline(model), []
 
-    def transcribe(source: str | np.ndarray) -> None:
+    def transcribe(end: float | None) -> None:
+        # Its own reader does not run on this version of PyAV.
+        samples = np.concatenate([*excerpt(read_audio(audio), 0, end)])
         # Greedy, with no word times, and told the language: its fastest settings.
-        segments, _ = peer.transcribe(source, summary.language, beam_size=1, batch_size=_BATCH)
+        segments, _ = peer.transcribe(samples, summary.language, beam_size=1, batch_size=_BATCH)
         transcripts.append("".join(segment.text for segment in segments))
 
-    opening = np.concatenate([*excerpt(read_audio(audio), 0, _WARM_UP_SECONDS)])
     seconds = measure(
         {
-            "faster-whisper": lambda: transcribe(str(audio)),
+            "faster-whisper": lambda: transcribe(None),
             "rbass": lambda: summarize(audio, recogniser=recogniser),
         },
         repeats,
-        {"faster-whisper": lambda: transcribe(opening), "rbass": lambda: None},
+        {"faster-whisper": lambda: transcribe(_WARM_UP_SECONDS), "rbass": lambda: None},
     )
     return {
         **compare(seconds, "faster-whisper", "rbass"),

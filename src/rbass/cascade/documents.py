@@ -24,7 +24,7 @@ _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _END_MARK = regex.compile(r"[.?!。？！؟।]\W*$")
 _ENDS_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff5e]$")
 # Wrapped lines differ in length by less than this share; sentences and paragraphs, by more.
-_RAGGED = 0.3
+_RAGGED, _FEWEST_WORDS_A_LINE = 0.3, 3
 # A word that is on screen longer than it takes to say is followed by a pause.
 _SECONDS_A_WORD, _SECONDS_A_LETTER = 0.2, 0.07
 _WORDS_TO_TELL_LANGUAGE, _ENGLISH_STOP_SHARE = 2000, 0.3
@@ -89,6 +89,7 @@ def _unwrap(lines: Sequence[str]) -> tuple[list[Word], set[int]]:
     rows = [_split(line) for line in lines]
     lengths = [len("".join(row)) for row, following in pairwise(rows) if row and following]
     ragged = len(lengths) > 1 and pstdev(map(float, lengths)) > _RAGGED * fmean(lengths)
+    ragged = ragged and fmean(map(len, filter(None, rows))) >= _FEWEST_WORDS_A_LINE
     unpunctuated = not any(_END_MARK.search(row[-1]) for row in rows if row)
     said: list[Word] = []
     ends = set()

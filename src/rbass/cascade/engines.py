@@ -1,9 +1,24 @@
 """Settings of CTranslate2 and ONNX Runtime, which each reads once, as it is first used."""
 
+import ctypes
 import os
+import platform
 from functools import cache
 
 import numpy as np
+
+from rbass.allocator import reuse_freed_memory
+
+_M_ARENA_MAX = -8
+
+
+def take_over_allocator() -> None:
+    """For a process that is ours alone. It does more than CTranslate2's cache, in less memory."""
+    if platform.libc_ver()[0] == "glibc":
+        reuse_freed_memory()
+        # A thread's own arena holds nothing over 64 MB, and Whisper's attention is larger.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "0")
 
 
 @cache

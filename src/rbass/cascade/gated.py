@@ -84,6 +84,7 @@ class _Cascade:
             self._language, probability = first.language(tape, opening[:1])
             if self._gated and probability < _SURE_OF_LANGUAGE:
                 self._language, _ = for_few_clips(options.recogniser).language(tape, opening)
+        first.check(self._language)
         self._extract.check(self._language)
         if self._gated and not options.draft and self._language != "en":
             return load(OTHER_DRAFT)

@@ -69,6 +69,9 @@ class Phrases:
         holders = np.bincount(self.phrase, minlength=len(keys))
         frequency = np.log(np.bincount(tokens, minlength=none))
         lengths = np.bincount(owners, minlength=count) + 3
+        recurrence = np.log(holders[self.phrase]) * (self.kind[self.phrase] == 0)
+        self.topicality = np.bincount(self.sentence, recurrence, count) / lengths
+        """How much each sentence's terms recur in other sentences."""
         announces = [bool(_ANNOUNCEMENT.search(" ".join(each))) for each in sentences]
         columns = {
             "bias": np.ones(len(keys)),
@@ -78,6 +81,7 @@ class Phrases:
             "opening_of_long": np.exp(-places[earliest] / 50) * np.log(len(spoken) + 1),
             "lateness": np.log(places[earliest] + 10),
             "announced": of_sentences(announces),
+            "among_topics": of_sentences(np.sqrt(self.topicality)),
             "among_terms": of_sentences(np.bincount(owners, is_term[tokens], count) / lengths),
         }
         for name, values in (

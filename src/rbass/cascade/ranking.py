@@ -14,6 +14,7 @@ WHOLE_UP_TO = 4
 _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
 _FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
+_ASIDE_SCALE = 0.2
 # Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
 _TERM_WORTH, _SENTENCE_COST = 0.3, 8
 
@@ -33,7 +34,9 @@ class Ranking:
         terms = np.bincount(phrases.sentence, phrases.kind[phrases.phrase] == 0, len(spoken))
         # A sentence with few terms says little when it stands alone.
         thinness = 1 + np.maximum(_ENOUGH_TERMS - terms, 0) / 2
-        self._cost = thinness * [len(each) + _SENTENCE_COST for each in spoken]
+        # Nor is one about the subject if its terms occur nowhere else.
+        aside = 1 + np.exp(-phrases.topicality / _ASIDE_SCALE)
+        self._cost = thinness * aside * [len(each) + _SENTENCE_COST for each in spoken]
         wanted = [" ".join(words(term)) for term in favoured]
         mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
         # Multiplied, so that a favoured sentence that adds nothing still gains nothing.
@@ -63,7 +66,7 @@ class Ranking:
         if words is None:
             best = islice(self, sentences or default_length(count))
             if count <= (sentences or WHOLE_UP_TO):
-                return list(best)
+                return list(self)
             unrepeated: dict[str, int] = {}
             for position in best:
                 unrepeated.setdefault(self._said[position], position)

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -27,7 +27,7 @@ _MOST_TERM_TOKENS = 200
 _LOOP_COMPRESSION, _NO_SPEECH, _LEAST_LOG_PROBABILITY = 2.4, 0.6, -1.0
 # Speech that no word accounts for, and the number of words in a row that take no time.
 _HOLE, _CRAMMED = frames_in(2.5), 5
-_PAUSE = frames_in(0.15)
+_PAUSE, _WIDENING = frames_in(0.15), frames_in(0.7)
 _SHORTEST_RETRY, _RETRIES = frames_in(1), 3
 _view = ctranslate2.StorageView.from_array
 _SPOKEN = regex.compile(r"[\p{L}\p{N}]")
@@ -74,6 +74,9 @@ class Recogniser:
             votes.update({token[2:-2]: p * len(clip) / total for token, p in probabilities})
         return votes.most_common(1)[0]
 
+    def check(self, language: str) -> None:
+        self._tokenizer(language)
+
     def hear(
         self,
         tape: Tape,
@@ -91,7 +94,7 @@ class Recogniser:
             again: list[Clip] = []
             if retries and (fault := _first_fault(placed, voiced)) is not None:
                 placed, again = _salvage(tape, clip, placed, fault)
-            words = [_timed(tape, clip, voiced, word) for word in placed]
+            words = [_timed(tape, clip, voiced, word) for word in _widened(placed, voiced)]
             for more in again and self.hear(tape, again, language, terms, beam, retries - 1):
                 words += more
             heard.append(words)
@@ -223,6 +226,19 @@ def _salvage(
     if len(clip) < 3 * _SHORTEST_RETRY:
         return [], [clip]
     return [], np.split(clip, [tape.best_cut(clip, len(clip) // 3, len(clip) * 2 // 3)])
+
+
+def _widened(words: Sequence[_Placed], voiced: np.ndarray) -> Iterator[_Placed]:
+    """Alignment gives a mark some of the speech on either side of its pause: this takes it back."""
+    for n, word in enumerate(words):
+        floor = max(words[n - 1].end if n else 0, word.start - _WIDENING)
+        ceiling = min(
+            words[n + 1].start if n + 1 < len(words) else len(voiced), word.end + _WIDENING
+        )
+        before = np.flatnonzero(~voiced[floor : word.start])
+        after = np.flatnonzero(~voiced[word.end : ceiling])
+        start = floor + before[-1] + 1 if len(before) else word.start
+        yield _Placed(word.text, start, word.end + (after[0] if len(after) else 0))
 
 
 def _timed(tape: Tape, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:

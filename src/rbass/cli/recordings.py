@@ -70,9 +70,11 @@ def summarize(
 ) -> None:
     """Summarize audio, video or a transcript (text, SRT, VTT)."""
     from rbass.api import Summarizer
+    from rbass.cascade.engines import take_over_allocator
     from rbass.data.sources import MEDIA_SUFFIXES, TEXT_SUFFIXES
     from rbass.outputs.batch import Batch
 
+    take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
     if stream and suffix == "html" and not out:
         raise InputError("a page that is kept up to date needs a file: give --out")
@@ -121,10 +123,12 @@ def transcribe(
 ) -> None:
     """Transcribe audio or video, with a time for every word."""
     from rbass import api
+    from rbass.cascade.engines import take_over_allocator
     from rbass.data.sources import MEDIA_SUFFIXES
     from rbass.outputs import transcripts
     from rbass.outputs.batch import Batch
 
+    take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(TranscriptFormat))
     options = _listening(language, track, start, end, terms, recogniser)
     writers = {"txt": transcripts.as_text, "srt": transcripts.as_srt, "vtt": transcripts.as_vtt}

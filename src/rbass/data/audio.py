@@ -26,6 +26,8 @@ _SHORTEST_GAP = 0.15
 _LONGEST_GAP, _LONGEST_BROADCAST_GAP = 6 * 3600, 10
 _LENGTH_TOLERANCE = 1.0
 _DAMAGES_NAMED = 5
+# Programs that cannot go back to fill in a length write about 2 or 4 GB.
+_UNKNOWN_WAV_LENGTH = 0x7FFF0000
 
 
 def read_audio(
@@ -36,14 +38,19 @@ def read_audio(
     A late start, a gap or a damaged frame becomes silence, and damage is told to `warn`.
     """
     name = name_of(media)
-    # A playlist must not make us fetch what it names.
-    options = {"protocol_whitelist": "file"}
-    if not isinstance(media, Path):
-        # Whatever writes to a pipe cannot know the length, and its reader should not wait.
-        options |= {"ignore_length": "1", "probesize": "65536", "analyzeduration": "1000000"}
-    elif _wav_outruns_its_header(media):
-        warn(f"{name}: there is more audio than the header says; all of it is read")
+    # A playlist must not make us fetch what it names. The size is of a WAV file's packets.
+    options = {"protocol_whitelist": "file", "max_size": "32768"}
+    surplus = _wav_surplus(media) if isinstance(media, Path) else 0
+    if surplus:
+        amount = "more" if surplus > 0 else "less"
+        warn(f"{name}: holds {amount} audio than its header says; all of it is read")
+    if surplus or not isinstance(media, Path):
+        # Whatever writes to a pipe cannot know the length either.
         options["ignore_length"] = "1"
+    if not isinstance(media, Path):
+        options |= {"max_size": "4096", "probesize": "65536", "analyzeduration": "1000000"}
+    elif media.suffix.lower() in (".wav", ".flac"):
+        options |= {"analyzeduration": "1", "max_probe_packets": "1"}
     source = os.path.abspath(media) if isinstance(media, Path) else media
     try:
         with av.open(source, "r", options=options) as container:
@@ -84,8 +91,15 @@ class _Track:
         broadcast = self._container.format.flags & av.format.Flags.ts_discont.value
         longest = _LONGEST_BROADCAST_GAP if broadcast else _LONGEST_GAP
         origin = (self._container.start_time or 0) / av.time_base
+        # Raw AAC has no timestamps, and FFmpeg makes them up at the first sample rate.
+        stamped = self._container.format.name != "aac"
+        if self._stream.name == "flac":
+            self._stream.codec_context.options = {"err_detect": "crccheck+explode"}
         for number, frame in enumerate(self._decode()):
-            gap = 0.0 if frame.time is None else frame.time - origin - self._seconds
+            time = frame.time if stamped else None
+            gap = 0.0 if time is None else time - origin - self._seconds
+            if gap > 0.01 and self._container.format.name == "flac" and number:
+                self._note_damage()
             if _SHORTEST_GAP < gap <= (longest if number else _LONGEST_GAP):
                 self._seconds += gap
                 yield gap
@@ -125,8 +139,8 @@ class _Track:
 
     def _stated_seconds(self) -> float | None:
         container, stream = self._container, self._stream
-        # Pipes and these formats state no length: FFmpeg estimates one.
-        if (container.size or 0) <= 0 or container.format.name in ("aac", "mpegts", "mpeg"):
+        # FFmpeg estimates the length of pipes and of these, whatever a WAV file's header says.
+        if (container.size or 0) <= 0 or container.format.name in ("aac", "mpegts", "mpeg", "wav"):
             return None
         if stream.duration and stream.time_base:
             return float(stream.duration * stream.time_base)
@@ -142,19 +156,37 @@ def _resample(frames: Iterable[av.AudioFrame | float], size: int) -> Iterator[Sa
 
     # A resampler serves one kind of frame, and a file may change kind at any point.
     for _, run in groupby(frames, kind):
-        resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE, frame_size=size)
+        # Each call costs as much as a second of samples, so frames are gathered first.
+        resampler, gathered = av.AudioResampler("fltp", rate=SAMPLE_RATE), av.AudioFifo()
         for frame in run:
             if isinstance(frame, float):
                 for left in range(round(frame * SAMPLE_RATE), 0, -size):
                     yield np.zeros(min(left, size), np.float32)
-            else:
-                yield from map(_mono, resampler.resample(frame))
-        yield from map(_mono, resampler.resample(None))
+                continue
+            frame.pts = None
+            gathered.write(frame)
+            if gathered.samples * SAMPLE_RATE >= size * frame.sample_rate:
+                yield from _converted(gathered.read(), resampler)
+        if gathered.samples:
+            yield from _converted(gathered.read(), resampler)
+        yield from _converted(None, resampler)
 
 
-def _mono(frame: av.AudioFrame) -> Samples:
-    planes = [np.frombuffer(plane, np.float32, frame.samples) for plane in frame.planes]
-    channels = np.nan_to_num(planes, posinf=0, neginf=0)
+def _converted(frame: av.AudioFrame | None, resampler: av.AudioResampler) -> Iterator[Samples]:
+    if frame and frame.sample_rate == SAMPLE_RATE and frame.format.name == "s16":
+        # The usual form of a speech corpus, for which NumPy is quicker.
+        count = frame.samples * frame.layout.nb_channels
+        packed = np.frombuffer(frame.planes[0], np.int16, count).reshape(frame.samples, -1)
+        yield _mono(packed.T * np.float32(2**-15))
+        return
+    for each in resampler.resample(frame):
+        channels = np.array([np.frombuffer(p, np.float32, each.samples) for p in each.planes])
+        yield _mono(
+            channels if np.isfinite(channels).all() else np.nan_to_num(channels, posinf=0, neginf=0)
+        )
+
+
+def _mono(channels: Samples) -> Samples:
     if len(channels) == 1:
         return channels[0]
     # Channels in opposite phase would cancel in a plain mean, and silent ones would dilute it.
@@ -164,19 +196,20 @@ def _mono(frame: av.AudioFrame) -> Samples:
     return aligned.sum(axis=0) / max(int(np.count_nonzero(energy)), 1)
 
 
-def _wav_outruns_its_header(path: Path) -> bool:
-    """A recorder that is cut off leaves too small a length, at which FFmpeg would stop."""
+def _wav_surplus(path: Path) -> int:
+    """Bytes of audio beyond those that the header counts, at which FFmpeg would stop."""
     if not path.is_file():
-        return False
-    size = path.stat().st_size
+        return 0
     with path.open("rb") as file:
         if file.read(4) != b"RIFF" or file.read(8)[4:] != b"WAVE":
-            return False
+            return 0
         while len(header := file.read(8)) == 8:
             tag, length = struct.unpack("<4sI", header)
             file.seek(length + length % 2, os.SEEK_CUR)
             if tag == b"data":
-                rest, following = size - file.tell(), file.read(3)
+                surplus = path.stat().st_size - file.tell()
                 # Tags may follow the audio, each under a name.
-                return rest > 1024 and not following.replace(b"_", b"").isalnum()
-    return False
+                tagged = file.read(3).replace(b"_", b"").isalnum()
+                unknown = length >= _UNKNOWN_WAV_LENGTH and surplus < 0
+                return 0 if tagged or unknown or abs(surplus) < 1024 else surplus
+    return 0
