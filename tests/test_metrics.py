@@ -130,6 +130,7 @@ def test_the_score_command_prints_every_key(tmp_path):
     options = "--json", "--bert-model", MINILM, "--bert-layer", 4
     found = json.loads(run("rbass", "score", "0.txt", "1.txt", *options, cwd=tmp_path).stdout)
     assert (found["rouge_1"], found["rouge_2"], found["rouge_l"]) == (75, 50, 75)
+    assert found["rouge_su4"] == 75
     assert 50 < found["meteor"] < found["bert_score"] < 100
 
 

@@ -10,8 +10,10 @@ from pydantic import BaseModel
 
 from rbass.errors import InputError
 from rbass.params import Params, load_params, read_yaml
+from rbass.study.params import StudyParams
 from rbass.workflow import project
 from rbass.workflow.graph import build_graph
+from rbass.workflow.settings import load_settings
 
 RECIPES = files("rbass") / "recipes"
 DEMO = (RECIPES / "demo.yaml").read_text()
@@ -50,9 +52,12 @@ def test_params_read_the_same_from_windows_and_with_exponents(tmp_path):
     assert load(tmp_path, saved) == load(tmp_path, DEMO)
 
 
-def test_every_parameter_is_documented():
-    page = (Path(__file__).parents[1] / "docs/parameters.md").read_text()
-    sections = [Params, *vars(sys.modules[Params.__module__]).values()]
+@pytest.mark.parametrize(
+    ("kind", "pages"), [(Params, "parameters"), (StudyParams, "parameters study")]
+)
+def test_every_parameter_is_documented(kind, pages):
+    page = "".join((Path(__file__).parents[1] / f"docs/{n}.md").read_text() for n in pages.split())
+    sections = vars(sys.modules[kind.__module__]).values()
     models = [each for each in sections if isinstance(each, type) and issubclass(each, BaseModel)]
     assert [name for each in models for name in each.model_fields if f"`{name}`" not in page] == []
 
@@ -60,8 +65,8 @@ def test_every_parameter_is_documented():
 @pytest.mark.parametrize("recipe", project.recipe_names())
 def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
     path = RECIPES / f"{recipe}.yaml"
-    graph = build_graph(load_params(path))
-    assert ("asr" in graph) == ("features" in graph) == (recipe != "how2-text")
+    graph = build_graph(load_settings(path))
+    assert ("asr" in graph) == ("features" in graph) == (recipe not in ("how2-text", "study"))
     for key in {key for stage in graph.values() for key in stage.params}:
         section, _, name = key.partition(".")
         assert not name or name in read_yaml(path)[section]
@@ -82,6 +87,8 @@ def test_a_bad_parameter_stops_any_stage_before_it_starts(tmp_path):
     [
         ("nope", None, "choose from demo, how2, how2-text"),
         ("how2-text", None, "needs --corpus"),
+        ("study", None, "needs --corpus"),
+        ("study", "absent", "no such file"),
         ("how2-text", "absent", "no such file"),
         ("how2", "m.jsonl", "no `audio` or `features`"),
         ("how2-text", ".", "inside the corpus"),

@@ -75,7 +75,7 @@ class _Graph:
 def _pagerank(graph: _Graph) -> Floats:
     degrees = graph.times(np.ones(graph.size))
     linked = degrees > 0
-    scores = start = linked / max(linked.sum(), 1)
+    scores = start = linked / (linked.sum() or 1)
     for _ in range(_ITERATIONS):
         shares = scores / np.where(linked, degrees, 1)
         scores = (1 - _DAMPING) * start + _DAMPING * graph.times(shares)

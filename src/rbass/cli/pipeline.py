@@ -18,16 +18,20 @@ app = typer.Typer()
 @app.command()
 def init(
     folder: Annotated[Path, Argument(help="Where to make the project.")],
-    recipe: Annotated[str, Option(help="demo, how2-text or how2.")] = "demo",
+    recipe: Annotated[str, Option(help="demo, how2-text, how2 or study.")] = "demo",
     corpus: Annotated[
         Path | None, Option(help="A JSON Lines manifest, or a folder of them.")
+    ] = None,
+    language: Annotated[str | None, Option(help="For a study: en, hu, …")] = None,
+    punctuator: Annotated[
+        Path | None, Option(help="For a study: a trained bundle, in place of training one.")
     ] = None,
 ) -> None:
     """Start a DVC project from a recipe."""
     from rbass.cluster.render import render
     from rbass.workflow import project
 
-    project.create(folder, recipe, corpus)
+    project.create(folder, recipe, corpus, language, punctuator)
     render(folder)
     print(f"Settings are in {folder / project.PARAMS_FILE}. To run:")
     print(f"  cd {shlex.quote(str(folder))} && dvc repro")

@@ -27,13 +27,16 @@ def score(
     texts, given = read_aligned(hypotheses, references)
 
     from rbass.metrics import scoring
+    from rbass.metrics.rouge import rouge_su4
     from rbass.params import EvaluateParams
 
     model = (bert_model or EvaluateParams().bert_model) if bert else None
     params = EvaluateParams(stem=stem, bert_model=model, bert_layer=bert_layer)
     scores = scoring.Scorer(params, "auto")(texts, given)
+    scores["rouge_su4"] = rouge_su4(texts, given, stem)
     means = {
-        name: round(fmean(scores[name]), 4) if name in scores else None for name in scoring.METRICS
+        name: round(fmean(scores[name]), 4) if name in scores else None
+        for name in (*scoring.METRICS, "rouge_su4")
     }
     if as_json:
         print(json.dumps({**means, "lines": len(texts), "signature": scoring.signature(params)}))

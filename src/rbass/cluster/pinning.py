@@ -9,12 +9,12 @@ from ruamel.yaml import YAML, YAMLError
 
 from rbass.errors import InputError
 from rbass.files import read_lines
-from rbass.params import Params, parse_params
+from rbass.workflow.settings import AnyParams, parse_settings, relocate
 
 _PINNED_IMAGE = re.compile(r"[\w.:/-]+/(\w+)@sha256:[0-9a-f]{64}")
 
 
-def sweep(params: Params, option: str | None) -> list[Params]:
+def sweep(params: AnyParams, option: str | None) -> list[AnyParams]:
     """The parameters at each value of `KEY=VALUE,VALUE…`."""
     if option is None:
         return [params]
@@ -36,19 +36,20 @@ def sweep(params: Params, option: str | None) -> list[Params]:
             if not isinstance(section := section.get(part), dict):
                 raise InputError(f"--sweep: {key}: unknown parameter")
         section[name] = value
-        points.append(parse_params(settings, "--sweep"))
+        points.append(parse_settings(settings, "--sweep"))
     return points
 
 
-def pin_corpus(params: Params) -> Params:
-    """Replaces the corpus's path by its object on the DVC remote, which is named by its hash."""
-    if params.corpus.path is None:
-        return params
+def pin_corpus[P: AnyParams](params: P) -> P:
+    """Replaces each user's path by its object on the DVC remote, named by its hash."""
+    return relocate(params, lambda _, path: _pinned(Path(path)))
+
+
+def _pinned(path: Path) -> str:
     from dvc.api import get_url
     from dvc.exceptions import DvcException
     from dvc.repo import Repo
 
-    path = Path(params.corpus.path)
     pointer = f"{path}.dvc"
     if not Path(pointer).is_file():
         raise InputError(
@@ -68,8 +69,7 @@ def pin_corpus(params: Params) -> Params:
             raise InputError(f"{path}: not on the DVC remote; run `dvc push {pointer}`")
     except DvcException as error:
         raise InputError(f"{path}: {str(error).splitlines()[0]}") from None
-    corpus = params.corpus.model_copy(update={"path": f"{uri}#{path.name}"})
-    return params.model_copy(update={"corpus": corpus})
+    return f"{uri}#{path.name}"
 
 
 def read_images(path: Path, stages: Iterable[str]) -> dict[str, str]:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rbass.errors import InputError
-from rbass.params import ClusterParams, Params
-from rbass.workflow.graph import build_graph
+from rbass.params import ClusterParams
+from rbass.workflow.graph import build_graph, purpose
 from rbass.workflow.runner import fingerprint
+from rbass.workflow.settings import AnyParams
 from rbass.workflow.stage import Resources, Stage
 
 CONFIG_MAP = "rbass"
@@ -47,6 +48,7 @@ class Step:
 @dataclass
 class Plan:
     cluster: ClusterParams
+    purpose: str
     parameters: dict[str, str]
     steps: list[Step] = field(default_factory=list)
 
@@ -65,10 +67,10 @@ def inputs_of(stage: Stage) -> list[str]:
     return ["params", "store", "run", *stage.inputs, "shard", "processes"]
 
 
-def make_plan(points: Sequence[Params], images: Mapping[str, str] | None = None) -> Plan:
+def make_plan(points: Sequence[AnyParams], images: Mapping[str, str] | None = None) -> Plan:
     """Stages that a sweep's points have in common run once."""
     cluster = points[0].cluster
-    plan = Plan(cluster, {"store": cluster.store})
+    plan = Plan(cluster, purpose(points[0]), {"store": cluster.store})
     known: dict[str, str] = {}
     for number, params in enumerate(points, 1):
         suffix = f"-{number}" if len(points) > 1 else ""
@@ -116,7 +118,7 @@ def _image(stage: Stage, cluster: ClusterParams, images: Mapping[str, str] | Non
     return f"{cluster.registry}/{stage.name}:latest" if images is None else images[stage.name]
 
 
-def _as_argument(params: Params) -> str:
+def _as_argument(params: AnyParams) -> str:
     """JSON, escaped so that neither `{{…}}` nor Kubernetes's `$(…)` is expanded in users' text."""
     text = params.model_dump_json(exclude={"cluster"})
     return text.replace("{{", r"\u007b\u007b").replace("$", r"\u0024")

@@ -6,9 +6,9 @@ from rbass.cluster import to_argo, to_kubeflow
 from rbass.cluster.plan import make_plan
 from rbass.errors import InputError
 from rbass.files import to_yaml
-from rbass.params import load_params
 from rbass.workflow import to_dvc
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE
+from rbass.workflow.settings import load_settings
 
 
 def render(folder: Path, check: bool = False) -> None:
@@ -34,7 +34,7 @@ def render(folder: Path, check: bool = False) -> None:
 
 
 def _generated(folder: Path) -> dict[Path, str]:
-    params = load_params(folder / PARAMS_FILE)
+    params = load_settings(folder / PARAMS_FILE)
     plan = make_plan([params])
     files = {
         DVC_FILE: to_dvc.render(params, folder),

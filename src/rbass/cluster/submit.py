@@ -9,9 +9,9 @@ from rbass.cluster.pinning import pin_corpus, read_images, sweep
 from rbass.cluster.plan import make_plan
 from rbass.errors import InputError
 from rbass.job import say
-from rbass.params import load_params
 from rbass.workflow.graph import build_graph
 from rbass.workflow.project import PARAMS_FILE
+from rbass.workflow.settings import load_settings
 
 _SERVERS: dict[str, type[Server]] = {"kubeflow": Kubeflow, "argo": Argo}
 _POLL_SECONDS = 5
@@ -22,7 +22,7 @@ _FAILED_POLLS = 120
 def submit(
     to: str, host: str | None, images: Path, swept: str | None, dry_run: bool, wait: bool
 ) -> None:
-    params = load_params(Path(PARAMS_FILE))
+    params = load_settings(Path(PARAMS_FILE))
     points = [pin_corpus(point) for point in sweep(params, swept)]
     stages = {name for point in points for name in build_graph(point)}
     plan = make_plan(points, read_images(images, stages))

@@ -34,7 +34,6 @@ def pipeline(plan: Plan) -> str:
     made = _components(plan)
 
     def rbass(*values: Any) -> None:
-        """Trains BASS and R-BASS, and reports dropped blocks against ROUGE."""
         parameters = dict(zip(plan.parameters, values, strict=True))
         tasks: dict[str, Any] = {}
         for step in plan.steps:
@@ -48,6 +47,7 @@ def pipeline(plan: Plan) -> str:
             ).after(*(tasks[name] for name in step.after))
             _configure(tasks[step.name], step, plan.cluster.gpu_type)
 
+    rbass.__doc__ = plan.purpose
     _declare(rbass, dict.fromkeys(plan.parameters, str), plan.parameters)
     return _compile(dsl.pipeline(rbass))
 

@@ -6,6 +6,7 @@ from functools import cache
 from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
+from rbass.metrics.rouge155 import match
 from rbass.text import words
 
 _NAMES = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
@@ -31,3 +32,12 @@ def rouge(
     scorer = RougeScorer(list(_NAMES.values()), tokenizer=_Tokenizer(stem))
     scores = [scorer.score_multi(refs, text) for text, refs in zip(texts, references, strict=True)]
     return {name: [100 * each[key].fmeasure for each in scores] for name, key in _NAMES.items()}
+
+
+def rouge_su4(texts: Sequence[str], references: Sequence[Sequence[str]], stem: bool) -> list[float]:
+    """F of each text against its best reference, from 0 to 100."""
+    tokens = _Tokenizer(stem).tokenize
+    return [
+        max(match("rouge_su4", [tokens(text)], [tokens(each)]).scores["f"] for each in refs)
+        for text, refs in zip(texts, references, strict=True)
+    ]

@@ -9,10 +9,10 @@ from filelock import FileLock, Timeout
 
 from rbass.errors import InputError
 from rbass.files import read_json, write_json
-from rbass.params import Params, load_params
 from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
+from rbass.workflow.settings import AnyParams, load_settings
 from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import RESULTS, Stage
 
@@ -41,7 +41,7 @@ class Project(Workspace):
 
 
 def run_stage(name: str) -> None:
-    params = load_params(Path(PARAMS_FILE))
+    params = load_settings(Path(PARAMS_FILE))
     if Path(DVC_FILE).exists():
         check_pipeline(Path(), params, with_media=name == "corpus")
     graph = build_graph(params)
@@ -65,7 +65,7 @@ def run_stage(name: str) -> None:
         _OPEN_RUN.unlink()
 
 
-def _open_run(params: Params) -> dict[str, str]:
+def _open_run(params: AnyParams) -> dict[str, str]:
     """Stages share a pipeline run until the report is written or the parameters change."""
     current = fingerprint(params.model_dump(exclude={"cluster"}))
     with FileLock(STATE / "open-run.lock"):

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from rbass import bulk, s3
-from rbass.data.manifest import is_manifest
 from rbass.errors import InputError
 from rbass.files import sha256
+from rbass.study.corpus import is_corpus_file
 from rbass.workflow.runner import fingerprint
 
 _BULK_SUFFIXES = (".f16", ".wav")
@@ -54,8 +54,8 @@ def fetch_output(uri: str, folder: Path) -> Path:
     return _fetch(objects, folder, lambda name: not name.endswith(_BULK_SUFFIXES))
 
 
-def fetch_corpus(pinned: str, folder: Path) -> Path:
-    """The manifests of a corpus on a DVC remote, given as `URI#NAME`, with links to its media."""
+def fetch_pinned(pinned: str, folder: Path, is_corpus: bool) -> Path:
+    """A file or folder on a DVC remote, given as `URI#NAME`. A corpus's media become links."""
     uri, _, name = pinned.partition("#")
     if not uri.endswith(".dir"):
         return _fetch({name: uri}, folder, lambda _: True) / name
@@ -64,7 +64,11 @@ def fetch_corpus(pinned: str, folder: Path) -> Path:
         entry["relpath"]: f"{cache}/{entry['md5'][:2]}/{entry['md5'][2:]}"
         for entry in json.loads(s3.read(uri))
     }
-    return _fetch(objects, folder / name, lambda file: "/" not in file and is_manifest(file))
+    return _fetch(objects, folder / name, _is_text if is_corpus else lambda _: True)
+
+
+def _is_text(name: str) -> bool:
+    return "/" not in name and is_corpus_file(name)
 
 
 def _fetch(objects: dict[str, str], folder: Path, wanted: Callable[[str], bool]) -> Path:

@@ -12,10 +12,10 @@ from rbass import s3
 from rbass.errors import InputError
 from rbass.files import digest
 from rbass.job import UNSHARDED, Shard, say
-from rbass.params import parse_params
 from rbass.workflow.graph import build_graph, find_stage
-from rbass.workflow.object_store import ObjectStore, fetch_corpus, fetch_output
+from rbass.workflow.object_store import ObjectStore, fetch_output, fetch_pinned
 from rbass.workflow.runner import Workspace, execute, fingerprint, is_helper
+from rbass.workflow.settings import TEXT_KEYS, AnyParams, parse_settings, relocate
 from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import Stage
 
@@ -59,7 +59,7 @@ def run_step(
 ) -> str | None:
     """Returns the output's URI, without recomputing one that the store already has."""
     try:
-        params = parse_params(json.loads(params_json), "--params")
+        params = parse_settings(json.loads(params_json), "--params")
     except json.JSONDecodeError as error:
         raise InputError(f"--params: not JSON ({error.msg})") from None
     if not (s3.is_uri(store_uri) and re.fullmatch(r"[\w.-]+", run)):
@@ -81,15 +81,25 @@ def run_step(
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         inputs = {each: fetch_output(uris[each], folder / "in" / each) for each in stage.inputs}
-        if name == "corpus" and (pinned := params.corpus.path):
-            if not s3.is_uri(pinned):
-                raise InputError(f"corpus.path: a pod cannot read {pinned}; use `rbass submit`")
-            path = str(fetch_corpus(pinned, folder / "in"))
-            settings["corpus"] = params.corpus.model_copy(update={"path": path})
+        settings = stage.settings(_fetch_paths(stage, params, folder / "given"))
         pipeline = {"rbass.run": run, "rbass.params": fingerprint(params)}
         pod = Pod(store, folder, key, shard_keys if shard is None else [], pipeline)
         execute(stage, params, inputs, settings, pod, key.partition("/")[2], shard)
     return None if is_helper() else store.recall(key)
+
+
+def _fetch_paths(stage: Stage, params: AnyParams, folder: Path) -> AnyParams:
+    """The parameters, with this stage's pinned paths replaced by copies."""
+    needed = stage.path_keys(params)
+
+    def fetch(key: str, pinned: str) -> str:
+        if key not in needed:
+            return pinned
+        if not s3.is_uri(pinned):
+            raise InputError(f"{key}: a pod cannot read {pinned}; use `rbass submit`")
+        return str(fetch_pinned(pinned, folder / key, is_corpus=key.startswith(TEXT_KEYS)))
+
+    return relocate(params, fetch)
 
 
 def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:

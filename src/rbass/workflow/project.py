@@ -5,14 +5,18 @@ import subprocess
 import sys
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
 
+from rbass.cascade.punctuator_folder import find_punctuator
 from rbass.data.manifest import read_corpus
 from rbass.errors import InputError
 from rbass.files import to_yaml
-from rbass.params import Params, read_yaml
+from rbass.params import read_yaml
+from rbass.study.corpus import suggest_train_share
 from rbass.workflow import to_dvc
+from rbass.workflow.settings import AnyParams, is_study, parse_settings
 from rbass.workflow.stage import RESULTS, WORK
 
 PARAMS_FILE = "params.yaml"
@@ -26,7 +30,13 @@ def recipe_names() -> list[str]:
     return sorted(each.name.removesuffix(".yaml") for each in _RECIPES.iterdir())
 
 
-def create(folder: Path, recipe: str, corpus: Path | None) -> None:
+def create(
+    folder: Path,
+    recipe: str,
+    corpus: Path | None,
+    language: str | None = None,
+    punctuator: Path | None = None,
+) -> None:
     """Checks everything first, so that a refusal leaves nothing behind."""
     if recipe not in recipe_names():
         raise InputError(f"no recipe {recipe!r}; choose from {', '.join(recipe_names())}")
@@ -35,11 +45,15 @@ def create(folder: Path, recipe: str, corpus: Path | None) -> None:
             raise InputError(f"{folder / name}: already exists; choose another folder")
     folder = Path(os.path.abspath(folder))
     settings = YAML().load((_RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))
+    if (language or punctuator) and not is_study(settings):
+        raise InputError("--language and --punctuator are for the study recipe")
     if corpus:
         corpus = Path(os.path.abspath(corpus))
         if folder.is_relative_to(corpus):
             raise InputError(f"{folder}: lies inside the corpus, which would change with each run")
-        if not sum(1 for _ in read_corpus(corpus, needs_media="pretrained" not in settings)):
+        if is_study(settings):
+            _fit_study(settings, folder, corpus, language, punctuator)
+        elif not sum(1 for _ in read_corpus(corpus, needs_media="pretrained" not in settings)):
             raise InputError(f"{corpus}: no recordings")
         if settings["corpus"]["path"] is None:
             # The demo's sizes say how much to generate, and are no limit on a real corpus.
@@ -65,7 +79,19 @@ def create(folder: Path, recipe: str, corpus: Path | None) -> None:
             subprocess.run(command, cwd=folder, env=quiet, check=True)
 
 
-def check_pipeline(folder: Path, params: Params, with_media: bool) -> None:
+def _fit_study(
+    settings: Any, folder: Path, corpus: Path, language: str | None, punctuator: Path | None
+) -> None:
+    settings["language"] = (language or settings["language"]).lower()
+    parse_settings(settings, "--language")
+    share = suggest_train_share(corpus, trains=punctuator is None)
+    settings["corpus"]["train_share"] = share
+    if punctuator:
+        bundle = Path(os.path.abspath(find_punctuator(punctuator)))
+        settings["punctuation"]["bundle"] = to_dvc.portable(bundle, folder)
+
+
+def check_pipeline(folder: Path, params: AnyParams, with_media: bool) -> None:
     """Refuses a dvc.yaml that the parameters no longer give: DVC would reuse stale outputs."""
     expected = to_dvc.pipeline(params)["stages"]
     found = read_yaml(folder / DVC_FILE)

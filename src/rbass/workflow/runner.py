@@ -17,8 +17,8 @@ from rbass import bulk
 from rbass.allocator import reuse_freed_memory
 from rbass.errors import InputError
 from rbass.job import UNSHARDED, Finished, Job, Shard, say
-from rbass.params import Params
 from rbass.workflow import journal
+from rbass.workflow.settings import AnyParams
 from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import Stage
 
@@ -58,7 +58,7 @@ def fingerprint(*parts: object) -> str:
 
 def execute(
     stage: Stage,
-    params: Params,
+    params: AnyParams,
     inputs: dict[str, Path],
     arguments: dict[str, Any],
     workspace: Workspace,
@@ -123,7 +123,7 @@ def _call(stage: Stage, job: Job, arguments: dict[str, Any], shard: Shard | None
 
 
 def _open_journal(
-    stage: Stage, name: str, params: Params, pipeline: dict[str, str], checkpoints: Path
+    stage: Stage, name: str, params: AnyParams, pipeline: dict[str, str], checkpoints: Path
 ) -> journal.Journal:
     fresh = journal.Journal(
         experiment=params.tracking.experiment,

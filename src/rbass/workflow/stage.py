@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from rbass.params import Params
+from rbass.workflow.settings import AnyParams, user_paths
 
 WORK = Path("work")
 RESULTS = Path("results")
@@ -35,6 +35,9 @@ _RESOURCES = {
     "calibrate": _INFERENCE,
     "decode": _INFERENCE,
     "evaluate": _INFERENCE,
+    "punctuate": _INFERENCE,
+    "similarity": _INFERENCE,
+    "summaries": _INFERENCE,
 }
 
 
@@ -51,11 +54,11 @@ class Stage:
 
     @property
     def trains(self) -> bool:
-        return self.module in ("asr", "bass", "adapt", "gate", "scout")
+        return self.module in ("asr", "bass", "adapt", "gate", "scout", "study.punctuator")
 
     @property
     def registers_model(self) -> bool:
-        return self.module in ("bass", "gate", "calibrate")
+        return self.module in ("bass", "gate", "scout", "calibrate", "study.punctuator")
 
     @property
     def has_bundle(self) -> bool:
@@ -74,11 +77,16 @@ class Stage:
     def output(self) -> Path:
         return RESULTS if self.name == "report" else WORK / self.name
 
-    def settings(self, params: Params) -> dict[str, Any]:
+    def settings(self, params: AnyParams) -> dict[str, Any]:
         values = {
             key.split(".")[-1]: reduce(getattr, key.split("."), params) for key in self.params
         }
         return values | self.constants
+
+    def path_keys(self, params: AnyParams) -> list[str]:
+        """Those of its parameters that name a user's file or folder."""
+        prefixes = tuple(f"{key}." for key in self.params)
+        return [key for key in user_paths(params) if f"{key}.".startswith(prefixes)]
 
 
 def same(*names: str) -> dict[str, str]:

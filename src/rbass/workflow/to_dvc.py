@@ -6,8 +6,10 @@ from typing import Any
 
 from rbass.data.manifest import read_corpus
 from rbass.files import to_yaml
-from rbass.params import Params
+from rbass.study.corpus import audio_files
+from rbass.study.params import StudyParams
 from rbass.workflow.graph import build_graph
+from rbass.workflow.settings import AnyParams
 from rbass.workflow.stage import RESULTS, Stage
 
 HEADER = "# Written by `rbass render` from params.yaml. Do not edit.\n"
@@ -19,34 +21,36 @@ _REPORT_FILES = (
     "relevance.png",
     "report.html",
 )
+_STUDY_FILES = (
+    "systems.csv",
+    "study.json",
+    "metrics.json",
+    "similarity_by_wer.png",
+    "similarity_histograms.png",
+    "rouge_by_genre.png",
+    "rouge_by_document.png",
+    "report.html",
+)
 
 
-def pipeline(params: Params) -> dict[str, Any]:
+def pipeline(params: AnyParams) -> dict[str, Any]:
     """The contents of dvc.yaml, less what only the corpus can tell: where its media lies."""
     graph = build_graph(params)
-    stages = {name: _stage(stage, graph) for name, stage in graph.items()}
-    if params.corpus.path:
-        stages["corpus"]["deps"] = ["${corpus.path}"]
-    tradeoff = {"template": "scatter", "x": "dropped_pct", "y": "rouge_l"}
-    return {
-        "stages": stages,
-        "metrics": [_result("metrics.json")],
-        "plots": [
-            {_result("systems.csv"): tradeoff},
-            _result("tradeoff.png"),
-            _result("relevance.png"),
-        ],
-    }
+    stages = {name: _stage(stage, graph, params) for name, stage in graph.items()}
+    plots: list[Any] = [path for path in stages["report"]["outs"] if path.endswith(".png")]
+    if not isinstance(params, StudyParams):
+        tradeoff = {"template": "scatter", "x": "dropped_pct", "y": "rouge_l"}
+        plots.insert(0, {_result("systems.csv"): tradeoff})
+    return {"stages": stages, "metrics": [_result("metrics.json")], "plots": plots}
 
 
-def media_dependencies(params: Params, project: Path) -> list[str]:
+def media_dependencies(params: AnyParams, project: Path) -> list[str]:
     """What DVC must watch, besides `corpus.path`, to notice that a recording has changed."""
-    if params.corpus.path is None or params.pretrained:
+    if params.corpus.path is None:
         return []
     project = Path(os.path.abspath(project))
     corpus = Path(os.path.abspath(project / params.corpus.path))
-    media = {Path(recording.media) for recording in read_corpus(corpus, needs_media=True)}
-    outside = sorted(path for path in media if not path.is_relative_to(corpus))
+    outside = sorted(path for path in _media(params, corpus) if not path.is_relative_to(corpus))
     if not outside:
         return []
     common = Path(os.path.commonpath(outside))
@@ -55,26 +59,36 @@ def media_dependencies(params: Params, project: Path) -> list[str]:
     return [portable(path, project).replace("${", r"\${") for path in watched]
 
 
+def _media(params: AnyParams, corpus: Path) -> set[Path]:
+    if isinstance(params, StudyParams):
+        return set(map(Path, audio_files(corpus)))
+    if params.pretrained:
+        return set()
+    return {Path(recording.media) for recording in read_corpus(corpus, needs_media=True)}
+
+
 def portable(path: Path, project: Path) -> str:
     """Relative where it moves with the project, else absolute."""
     return (path.relative_to(project) if path.is_relative_to(project) else path).as_posix()
 
 
-def render(params: Params, project: Path) -> str:
+def render(params: AnyParams, project: Path) -> str:
     contents = pipeline(params)
     if media := media_dependencies(params, project):
         contents["stages"]["corpus"]["deps"] += media
     return to_yaml(contents)
 
 
-def _stage(stage: Stage, graph: dict[str, Stage]) -> dict[str, Any]:
+def _stage(stage: Stage, graph: dict[str, Stage], params: AnyParams) -> dict[str, Any]:
     entry: dict[str, Any] = {"cmd": f"rbass stage {stage.name}"}
     if stage.inputs:
         entry["deps"] = [graph[source].output.as_posix() for source in stage.inputs.values()]
     entry["params"] = list(stage.params)
     # DVC refuses metrics and plots that lie inside an output folder, so the report lists its files.
-    files = [_result(name) for name in _REPORT_FILES]
+    files = list(map(_result, _STUDY_FILES if isinstance(params, StudyParams) else _REPORT_FILES))
     entry["outs"] = files if stage.output == RESULTS else [stage.output.as_posix()]
+    if paths := [f"${{{key}}}" for key in stage.path_keys(params)]:
+        entry["deps"] = entry.get("deps", []) + paths
     return entry
 
 

@@ -1,0 +1,42 @@
+"""Trains the punctuator."""
+
+from pathlib import Path
+
+import torch
+
+from rbass.cascade.marks import Transcript
+from rbass.cascade.punctuator import Punctuator
+from rbass.files import read_json, write_json
+from rbass.job import Job, say
+from rbass.metrics.punctuation import punctuation_scores
+from rbass.model.runtime import Runtime
+from rbass.params import Precision
+from rbass.study.params import PunctuatorParams
+from rbass.study.punctuation_training import Punctuation, freeze
+from rbass.training.trainer import train
+
+_ENCODERS = {"en": "FacebookAI/roberta-large"}
+_MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
+
+
+def run(
+    job: Job,
+    training_text: Path,
+    punctuator: PunctuatorParams,
+    language: str,
+    seed: int,
+    precision: Precision,
+) -> None:
+    training = Transcript(**read_json(training_text / "train.json"))
+    validation = Transcript(**read_json(training_text / "val.json"))
+    name = punctuator.encoder or _ENCODERS.get(language, _MULTILINGUAL_ENCODER)
+    torch.manual_seed(seed)
+    model = Punctuator.from_encoder(name, punctuator.layers, Runtime.choose(precision))
+    freeze(model, punctuator.frozen_layers)
+    objective = Punctuation(model, training, validation, punctuator.word_noise)
+    train(job, objective, objective.training_items, objective.validation_items, punctuator, seed)
+    model.save(job.out / "bundle")
+    scores = punctuation_scores(model.punctuate(validation).marks, validation.marks)
+    write_json(job.out / "validation.json", scores)
+    job.log({f"val_f1_{mark}": each["f1"] for mark, each in scores.items()}, 0)
+    say(f"validation F1 {scores['all']['f1']:.1f}")

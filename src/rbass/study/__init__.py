@@ -1,0 +1,1 @@
+"""What recognition and punctuation errors cost a summary."""

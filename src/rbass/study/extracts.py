@@ -1,0 +1,38 @@
+"""TextRank's summaries, of a number of sentences or of a number of words."""
+
+from collections.abc import Iterable, Sequence
+
+from rbass.cascade.marks import Transcript
+from rbass.cascade.textrank import ranking
+from rbass.study.params import TextRankParams
+
+
+class Extractor:
+    def __init__(self, transcript: Transcript, language: str) -> None:
+        self._sentences = transcript.sentences()
+        self._ranking = ranking([each.text for each in self._sentences], language)
+
+    def by_sentences(self, params: TextRankParams) -> list[Transcript]:
+        total = len(self._sentences)
+        count = int(total * params.ratio) if params.ratio else min(params.sentences, total // 2)
+        return [self._sentences[position] for position in sorted(self._ranking[: max(1, count)])]
+
+    def by_words(self, count: int) -> list[Transcript]:
+        best = first_words((self._sentences[position] for position in self._ranking), count)
+        placed = dict(zip(self._ranking, best, strict=False))
+        return [placed[position] for position in sorted(placed)]
+
+
+def first_words(sentences: Iterable[Transcript], count: int) -> list[Transcript]:
+    """The last sentence is cut short."""
+    taken = []
+    for sentence in sentences:
+        if count <= 0:
+            break
+        taken.append(sentence[:count])
+        count -= len(sentence)
+    return taken
+
+
+def word_count(sentences: Sequence[Transcript]) -> int:
+    return sum(map(len, sentences))
