@@ -37,7 +37,7 @@ def pytest_collection_modifyitems(items):
         )
 
 
-@pytest.fixture(params=["conformer", "bart", "t5", "gated-t5"])
+@pytest.fixture(params=["conformer", "bart", "t5", "gated-t5", "whisper"])
 def backbone(request):
     return tiny_backbone(request.param)
 

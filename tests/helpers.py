@@ -49,7 +49,10 @@ def tiny_backbone(kind, dropout=0.0, words=WORDS):
     from rbass.model.pretrained import Pretrained
 
     vocabulary = {
-        word: index for index, word in enumerate(["<s>", "<pad>", "</s>", "<unk>", *words])
+        word: index
+        for index, word in enumerate(
+            ["<s>", "<pad>", "</s>", "<unk>", *words, *["<|notimestamps|>"] * (kind == "whisper")]
+        )
     }
     core = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
     core.pre_tokenizer = pre_tokenizers.Whitespace()
@@ -57,9 +60,17 @@ def tiny_backbone(kind, dropout=0.0, words=WORDS):
         tokenizer_object=core, pad_token="<pad>", eos_token="</s>", unk_token="<unk>"
     )
     common = {"vocab_size": len(vocabulary), "d_model": WIDTH, "pad_token_id": 1, "eos_token_id": 2}
-    if kind == "bart":
+    if kind in ("bart", "whisper"):
         sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 48}
         sides = {f"{side}_{key}": sizes[key] for side in ("encoder", "decoder") for key in sizes}
+        if kind == "whisper":
+            from rbass.model.whisper import Whisper
+
+            starts = {"bos_token_id": 0, "decoder_start_token_id": 0, "begin_suppress_tokens": None}
+            config = transformers.WhisperConfig(
+                **common, **sides, **starts, num_mel_bins=BINS, dropout=dropout, init_std=0.2
+            )
+            return Whisper(Whisper.auto_class.from_config(config), tokenizer).eval()
         config = transformers.BartConfig(**common, **sides, dropout=dropout, init_std=0.2)
     else:
         gated = kind == "gated-t5"

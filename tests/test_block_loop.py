@@ -17,12 +17,14 @@ from rbass.model.memory import Memory
 from rbass.model.search import Search
 from rbass.model.spool import Spool
 from rbass.model.summarizer import Choice, Summarizer
+from rbass.model.writer import Writer
 from rbass.params import BassParams, BlockParams, GateParams, SearchParams
 from rbass.records import Labels
 from rbass.training.gating import collect_cases
 from rbass.training.summarization import Summarization
 
 EMPTY = Memory(4096)
+SEARCH = SearchParams(max_tokens=12, length_bonus=2.0, no_repeat_ngram=1)
 
 
 def make_gate():
@@ -147,7 +149,7 @@ def summarizer_of(backbone, examples, runtime, folder):
     recordings = {example.id: example.blocks for example in examples}
     encodings = Encodings(frozen_encoder(backbone, runtime), runtime, folder)
     return Summarizer(
-        Bundle(backbone, BlockParams()), Search(backbone, runtime, 64), recordings, encodings
+        Writer(Bundle(backbone, BlockParams(), search=SEARCH), runtime, 64), recordings, encodings
     )
 
 
@@ -165,8 +167,7 @@ def test_a_summary_does_not_depend_on_its_batch(backbone, runtime, tmp_path):
         summarizer = summarizer_of(backbone, batch, runtime, tmp_path)
         (gated,) = summarizer.sweep([gate], [middle]).values()
         whole = Choice({example.id: tuple(range(len(example.blocks))) for example in batch})
-        search = SearchParams(max_tokens=12, length_bonus=2.0, no_repeat_ngram=1)
-        rows = summarizer.summarize([whole, gated], search)
+        rows = summarizer.summarize([whole, gated])
         return [[(row[each.id].text, row[each.id].kept) for row in rows] for each in batch]
 
     together = outputs(examples)
@@ -182,7 +183,7 @@ def test_each_block_is_encoded_once_for_all_policies(backbone, tmp_path, monkeyp
     summarizer = summarizer_of(backbone, examples, FP32, tmp_path)
     choices = [*summarizer.sweep([make_gate()], [0.01, 0.5, 0.99]).values()]
     choices.append(Choice(dict.fromkeys("abc", (0, 2))))
-    rows = summarizer.summarize(choices, SearchParams(max_tokens=4))
+    rows = summarizer.summarize(choices)
     assert len(encoded) == len(set(encoded)) == 12
     assert [summary.kept for summary in rows[0].values()] == [(0, 1, 2, 3)] * 3
     assert [summary.kept for summary in rows[2].values()] == [(0,)] * 3

@@ -7,7 +7,8 @@ import soundfile
 from helpers import make_job, write_manifest
 
 from rbass.data.audio import read_audio
-from rbass.data.fbank import fbank
+from rbass.data.fbank import extract, fbank
+from rbass.data.pitch import strongest_period
 from rbass.errors import InputError
 from rbass.files import read_json, read_jsonl
 from rbass.frames import StoredFrames
@@ -52,7 +53,7 @@ def test_other_sample_rates_keep_their_length(tmp_path):
     assert sum(map(len, read_audio(tmp_path / "a.flac"))) == pytest.approx(2 * len(NOISE), abs=2)
 
 
-def extract(folder, **fields):
+def run_stage(folder, **fields):
     records = [
         {"id": split, "split": split, "text": "a", **fields} for split in ("train", "val", "test")
     ]
@@ -60,7 +61,7 @@ def extract(folder, **fields):
     prepared, job = make_job(folder / "corpus"), make_job(folder / "features")
     corpus.run(prepared, CorpusParams(path=str(path)), needs_media=True)
     features.run(job, prepared.out, FeatureParams(), part_size=2)
-    features.merge(job)
+    features.merge(job, FeatureParams())
     (place,) = read_jsonl(job.out / "test.jsonl")
     frames = StoredFrames(str(job.out / place.pop("file")), **place).load()
     return frames, read_json(job.out / "statistics.json")
@@ -69,7 +70,7 @@ def extract(folder, **fields):
 def test_given_features_keep_their_width_and_values(tmp_path):
     matrix = np.random.default_rng(0).normal(5, 2, (300, 43)).astype(np.float32)
     np.save(tmp_path / "a.npy", matrix)
-    frames, statistics = extract(tmp_path, features="a.npy")
+    frames, statistics = run_stage(tmp_path, features="a.npy")
     np.testing.assert_allclose(frames, matrix, atol=0.01)
     np.testing.assert_allclose(statistics["mean"], matrix.mean(0), atol=0.01)
     np.testing.assert_allclose(statistics["std"], matrix.std(0), atol=0.01)
@@ -92,3 +93,44 @@ def test_bad_media_is_named(tmp_path, fields, message):
     np.save(tmp_path / "nan.npy", np.full((9, 40), np.nan))
     with pytest.raises(InputError, match=message):
         extract(tmp_path, **fields)
+
+
+def voice(hertz, seconds=1.0):
+    time = np.arange(round(seconds * 16_000)) / 16_000
+    harmonics = sum(np.sin(2 * np.pi * hertz * n * time) / n for n in range(1, 8))
+    return (0.1 * harmonics).astype(np.float32)
+
+
+@pytest.mark.parametrize("hertz", [85, 120, 210, 330])
+def test_pitch_finds_a_voice(hertz):
+    correlation, log_pitch = strongest_period(voice(hertz).reshape(-1, 400))
+    assert np.exp(log_pitch) == pytest.approx(hertz, rel=0.03)
+    assert correlation.min() > 0.9
+
+
+def test_pitch_adds_three_values_that_do_not_depend_on_the_chunks():
+    noise = np.random.default_rng(0).normal(0, 0.05, 16_000).astype(np.float32)
+    samples = np.concatenate([np.zeros(8000, np.float32), noise, voice(110, 2), voice(220)])
+    whole, pieces = (
+        np.concatenate([*extract(np.array_split(samples, count), FeatureParams(pitch=True))])
+        for count in (1, 37)
+    )
+    np.testing.assert_allclose(whole, pieces, atol=1e-3)
+    np.testing.assert_array_equal(whole[:, :40], next(fbank([samples], 40)))
+    voicing, relative, change = whole[:, 40:].T
+    assert voicing[160:340].max() < voicing[55:145].min()
+    assert relative[340] == pytest.approx(0, abs=0.02)
+    assert relative[355] == pytest.approx(2 * np.log(2), abs=0.15)
+    assert not change[200:340].any()
+
+
+@pytest.mark.parametrize("bins", [80, 128])
+def test_whispers_features_equal_transformers(bins):
+    from transformers import WhisperFeatureExtractor
+
+    samples = voice(150, 2) + np.random.default_rng(0).normal(0, 0.01, 32_000).astype(np.float32)
+    expected = WhisperFeatureExtractor(bins)(samples, sampling_rate=16_000).input_features[0].T
+    params = FeatureParams(kind="whisper", mel_bins=bins)
+    found = np.concatenate([*extract(np.array_split(samples, 3), params)])
+    # The first frames differ, as Whisper mirrors the audio where we put silence.
+    np.testing.assert_allclose((found[2:200] + 4) / 4, expected[2:200], atol=2e-3)

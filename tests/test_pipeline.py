@@ -163,6 +163,22 @@ def test_a_label_threshold_retrains_only_its_own_policies(demo, tmp_path):
     }
 
 
+def test_fnet_is_a_row_and_other_rows_can_be_left_out(demo, tmp_path):
+    folder = shutil.copytree(demo, tmp_path / "copy")
+    edit_params(
+        folder,
+        fnet=SHORT,
+        decode={"systems": ["fnet", "selected"]},
+        tracking={"experiment": "fnet"},
+    )
+    run("rbass", "render", cwd=folder)
+    assert stages_run(folder, "decode") == {"fnet", "decode"}
+    outputs = next(read_outputs(folder / "work/decode"))
+    controls = {"random as selected", "first_k as selected"}
+    assert set(outputs.summaries) == {"bass", "fnet", "selected"} | controls
+    assert len(outputs.summaries["fnet"].kept) == outputs.blocks
+
+
 def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
     folder = shutil.copytree(demo, tmp_path / "copy")
     edit_params(folder, bass={"steps": 150}, tracking={"experiment": "killed"})
@@ -204,6 +220,7 @@ def text_project(tmp_path_factory):
     folder, corpus = root / "project", write_manifest(root / "m.jsonl", records)
     run("rbass", "init", folder, "--recipe", "how2-text", "--corpus", corpus)
     changes = {"pretrained": {"name": str(root / "model")}, "blocks": {"words": 7}, "adapt": SHORT}
+    changes |= {"retrieval": SHORT, "labels": {"gain": {"drop_share": 0.5}}}
     changes["select"] = {"drop_pct": 60, "rouge_l_budget": None}
     edit_params(folder, **changes, **MINIATURE)
     run("rbass", "render", cwd=folder)
@@ -216,7 +233,13 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
     folder, ran, url = text_project
     assert not ran & {"features", "asr"}
     assert ran >= {"adapt_lexical", "adapt_semantic", "report"}
-    assert {row["system"] for row in table(folder).values()} == SYSTEMS
+    further = {"bass_retrieval", "consensus", "oracle_gain", "gate_gain", "scout_gain"}
+    rows = table(folder)
+    assert {row["system"] for row in rows.values()} == SYSTEMS | further
+    for name in ("selected", "random as selected", "retrieval+scout_gain 0.5"):
+        assert rows[name]["model"] == "bass_retrieval"
+        difference = float(rows[name]["rouge_l"]) - float(rows["bass_retrieval"]["rouge_l"])
+        assert float(rows[name]["rouge_l_vs_model"]) == pytest.approx(difference, abs=1e-3)
     assert not (folder / ".rbass/mlflow.db").exists()
     client = mlflow_client(url)
     version = client.get_model_version("rbass-how2-text-gate_semantic", "1")

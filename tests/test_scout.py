@@ -17,8 +17,8 @@ from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.gate import Gate
 from rbass.model.live import Live, Refresh, Verdict
 from rbass.model.scout import Scout, accepted
-from rbass.model.search import Search
 from rbass.model.summarizer import Summarizer
+from rbass.model.writer import Writer
 from rbass.params import BlockParams, ScoutParams, SearchParams, SelectParams
 from rbass.records import Labels
 from rbass.stages.calibrate import Candidate, choose
@@ -49,7 +49,7 @@ def kept_by(events, name):
 def test_reading_live_gives_what_the_pipeline_reports(backbone, policy, streaming, tmp_path):
     bundle = with_scout(backbone)
     encodings = Encodings(frozen_encoder(backbone, FP32), FP32, tmp_path)
-    summarizer = Summarizer(bundle, Search(backbone, FP32, 3), RECORDINGS, encodings)
+    summarizer = Summarizer(Writer(bundle, FP32, 3), RECORDINGS, encodings)
     if policy == "scout":
         choice = summarizer.scout(bundle.scout).above(bundle.threshold)
     else:
@@ -59,7 +59,7 @@ def test_reading_live_gives_what_the_pipeline_reports(backbone, policy, streamin
         ]
         bundle.threshold = sum(seen[1:]) / len(seen[1:])
         (choice,) = summarizer.sweep([bundle.gate], [bundle.threshold]).values()
-    (expected,) = summarizer.summarize([choice], SEARCH)
+    (expected,) = summarizer.summarize([choice])
     assert len(RECORDINGS) < choice.total < 51
 
     bundle.save(tmp_path / "bundle")

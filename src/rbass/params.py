@@ -25,9 +25,14 @@ OpenShare = Annotated[float, Field(gt=0, lt=1)]
 Quantity = Annotated[str, Field(pattern=r"^[1-9]\d*[MG]i$")]
 Precision = Literal["auto", "bf16", "fp32"]
 InferencePrecision = Literal[Precision, "int8"]
+Updater = Literal["concatenation", "gated", "hierarchical"]
 LABEL_KINDS = ("lexical", "semantic")
 DEFAULT_GATE_THRESHOLD = 0.5
 DEFAULT_MEMORY_SIZE = 4096
+WHISPER_MOST_TOKENS = 446
+# With a tail joined to it, a block still fits Whisper's 30 seconds.
+_WHISPER_MOST_SECONDS = 27
+_OPTIONAL_SYSTEMS = r"^((oracle|gate|scout)_(lexical|semantic|gain)|first_block|selected|fnet)$"
 
 
 class Section(BaseModel):
@@ -55,7 +60,17 @@ class BlockParams(Section):
 
 
 class FeatureParams(Section):
-    mel_bins: Annotated[int, Field(ge=8, le=126)] = 40
+    kind: Literal["kaldi", "whisper"] = "kaldi"
+    mel_bins: Annotated[int, Field(ge=8, le=128)] = 40
+    pitch: bool = False
+
+    @model_validator(mode="after")
+    def _kind_allows(self) -> Self:
+        if self.kind == "whisper" and self.pitch:
+            raise ValueError("Whisper's features have no pitch")
+        if self.kind == "kaldi" and self.mel_bins > 126:
+            raise ValueError("Kaldi's filterbank has at most 126 mel_bins")
+        return self
 
 
 class ConformerParams(Section):
@@ -111,6 +126,11 @@ class SummaryTrainingParams(SequenceTrainingParams):
 class BassParams(SummaryTrainingParams):
     freeze_encoder: bool = False
     memory_size: Annotated[int, Field(ge=16)] = DEFAULT_MEMORY_SIZE
+    updater: Updater = "concatenation"
+
+
+class RetrievalParams(SummaryTrainingParams):
+    shown: PositiveInt = 3
 
 
 class LexicalParams(Section):
@@ -127,6 +147,7 @@ class LabelParams(Section):
     train_recordings: PositiveInt | None = None
     lexical: LexicalParams = LexicalParams()
     semantic: SemanticParams = SemanticParams()
+    gain: LexicalParams | None = None
 
 
 class GateParams(TrainingParams):
@@ -168,6 +189,7 @@ class SearchParams(Section):
     length_bonus: float = 0.1
     max_tokens: Annotated[int, Field(ge=1, le=1000)] = 200
     no_repeat_ngram: NonNegativeInt = 0
+    own_vote: Share = 0.3
 
 
 class DecodeParams(Section):
@@ -175,6 +197,7 @@ class DecodeParams(Section):
     batch_size: PositiveInt = 64
     thresholds: list[OpenShare] = [0.3, 0.5, 0.7]
     precision: InferencePrecision | None = None
+    systems: list[Annotated[str, Field(pattern=_OPTIONAL_SYSTEMS)]] | None = None
 
     @field_validator("thresholds")
     @classmethod
@@ -224,7 +247,9 @@ class Params(Section):
     bass: BassParams
     labels: LabelParams
     adapt: SummaryTrainingParams | None = None
-    gate: GateParams
+    retrieval: RetrievalParams | None = None
+    fnet: SequenceTrainingParams | None = None
+    gate: GateParams | None = None
     scout: ScoutParams | None = None
     select: SelectParams | None = None
     search: SearchParams
@@ -235,12 +260,26 @@ class Params(Section):
 
     @model_validator(mode="after")
     def _sections_fit(self) -> Self:
-        audio = [section is not None for section in (self.features, self.conformer, self.asr)]
-        if not (all(audio) if self.pretrained is None else not any(audio)):
+        given = [bool(each) for each in (self.features, self.conformer, self.asr, self.pretrained)]
+        if given not in ([True] * 3 + [False], [False] * 3 + [True], [True, False, False, True]):
             raise ValueError(
-                "give either `features`, `conformer` and `asr` (audio), "
-                "or `pretrained` (transcripts)"
+                "give either `features`, `conformer` and `asr` (audio), `pretrained` "
+                "(transcripts), or `features` and `pretrained` (Whisper)"
             )
+        if self.features and self.pretrained:
+            if self.features.kind != "whisper":
+                raise ValueError("with `pretrained`, features.kind must be whisper")
+            if self.blocks.seconds > _WHISPER_MOST_SECONDS:
+                raise ValueError(f"Whisper takes blocks.seconds up to {_WHISPER_MOST_SECONDS}")
+            if (
+                max(self.search.max_tokens, self.gate.draft_tokens if self.gate else 0)
+                > WHISPER_MOST_TOKENS
+            ):
+                raise ValueError(f"Whisper writes at most {WHISPER_MOST_TOKENS} tokens")
+        if (self.fnet or self.bass.updater == "hierarchical") and not self.conformer:
+            raise ValueError("`fnet` and the hierarchical updater need the conformer")
+        if self.retrieval and self.features:
+            raise ValueError("`retrieval` compares words, so it needs a model of transcripts")
         if self.select and not self.scout:
             raise ValueError("`select` sets a scout's threshold, so it needs a `scout` section")
         return self

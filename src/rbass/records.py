@@ -1,6 +1,6 @@
 """What the stages pass to each other."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, NonNegativeFloat, model_validator
@@ -75,6 +75,11 @@ class Block:
     frames: StoredFrames | Frames | None = field(default=None, compare=False, repr=False)
 
     @property
+    def audio(self) -> StoredFrames | Frames:
+        assert self.frames is not None, "this model needs features"
+        return self.frames
+
+    @property
     def key(self) -> tuple[str, int]:
         return self.recording, self.index
 
@@ -86,6 +91,17 @@ class Example:
     id: str
     blocks: list[Block]
     summaries: list[str]
+
+    @property
+    def text(self) -> str:
+        return " ".join(block.text for block in self.blocks)
+
+    def joined(self) -> "Example":
+        """The recording as one block."""
+        frames = self.blocks[0].frames
+        if isinstance(frames, StoredFrames):
+            frames = frames.cut(0, sum(len(block.audio) for block in self.blocks))
+        return replace(self, blocks=[Block(self.id, 0, self.text, frames)])
 
 
 class Labels(BaseModel):
@@ -115,6 +131,8 @@ class Outputs(BaseModel):
     id: str
     blocks: int
     summaries: dict[str, Summary] = {}
+    familiarity: float | None = None
+    """The TF-IDF cosine of its transcript with the closest in training."""
 
 
 class Row(BaseModel):
@@ -125,6 +143,8 @@ class Row(BaseModel):
     matched_to: str | None = None
     k: float | None = None
     selected: bool = False
+    model: str = "bass"
+    """The row that keeps every block for the same model."""
 
     @property
     def name(self) -> str:
@@ -132,4 +152,6 @@ class Row(BaseModel):
             return f"{self.system} as {self.matched_to}"
         if self.selected:
             return "selected"
-        return self.system if self.threshold is None else f"{self.system} {self.threshold:g}"
+        if self.threshold is None:
+            return self.system
+        return f"{'' if self.model == 'bass' else 'retrieval+'}{self.system} {self.threshold:g}"

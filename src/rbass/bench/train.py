@@ -73,8 +73,7 @@ def _utterances(path: Path, vocabulary: int) -> list[Example]:
 
 
 def _frames(utterances: Sequence[Example]) -> list[np.ndarray]:
-    blocks = (each.blocks[0] for each in utterances)
-    return load_all([block.frames for block in blocks if block.frames is not None])
+    return load_all([each.blocks[0].audio for each in utterances])
 
 
 def _our_steps(

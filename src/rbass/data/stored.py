@@ -47,7 +47,7 @@ def read_outputs(*folders: Path) -> Iterator[Outputs]:
     """Each recording's summaries by all the systems in these folders."""
     for lines in zip(*(read_jsonl(folder / "summaries.jsonl") for folder in folders), strict=True):
         summaries = {name: each for line in lines for name, each in line["summaries"].items()}
-        yield Outputs.model_validate({**lines[0], "summaries": summaries})
+        yield Outputs.model_validate({**lines[-1], "summaries": summaries})
 
 
 def spread(count: int, limit: int | None) -> Sequence[int]:

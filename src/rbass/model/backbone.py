@@ -9,10 +9,14 @@ import torch
 from torch import Tensor, nn
 
 from rbass.model.cached_decoder import DecoderParts
-from rbass.model.padding import pad
+from rbass.model.memory import Memory
+from rbass.model.padding import Parts, pad
+from rbass.model.updaters import GatedAttention, past_and_block
+from rbass.params import FeatureParams, Updater
 from rbass.records import Block
 
 _IGNORED = -100
+_UPDATER_HEADS = 2
 # The CPU's bf16 kernels are compiled for each shape, so few distinct shapes are faster.
 _MEMORY_MULTIPLE = 32
 # Positions that the encoder takes at once, which bounds its activations.
@@ -25,6 +29,11 @@ class Backbone(nn.Module, ABC):
     glance_width: int
     start_token: int
     end_token: int
+    features: FeatureParams | None = None
+    """How to compute its frames from audio, where that is known."""
+    reads_whole = False
+    """Whether it takes a recording as one block."""
+    updater: Updater = "concatenation"
 
     @abstractmethod
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
@@ -64,19 +73,46 @@ class Backbone(nn.Module, ABC):
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    def use_updater(self, updater: Updater) -> None:
+        """Adds the updater's weights, untrained."""
+        self.updater = updater
+        if updater == "gated":
+            self.fold = GatedAttention(self.width, _UPDATER_HEADS).to(self.device)
+
+    def empty_memory(self, size: int) -> Memory:
+        return Memory(size, self.fold if self.updater == "gated" else None)
+
     def text_loss(
-        self, memories: Sequence[Tensor], texts: Sequence[str], smoothing: float
+        self, memories: Sequence[Parts], texts: Sequence[str], smoothing: float
     ) -> Tensor:
         """Mean cross-entropy per token of each text, given its memory."""
+        logits, expected = self._teacher_forced(memories, texts)
+        return nn.functional.cross_entropy(
+            logits.flatten(0, 1),
+            expected.flatten(),
+            ignore_index=_IGNORED,
+            label_smoothing=smoothing,
+        )
+
+    def each_loss(self, memories: Sequence[Parts], text: str) -> Tensor:
+        """One text's cross-entropy per token, under each memory."""
+        logits, expected = self._teacher_forced(memories, [text] * len(memories))
+        losses = nn.functional.cross_entropy(
+            logits.flatten(0, 1), expected.flatten(), reduction="none"
+        )
+        return losses.view(expected.shape).mean(dim=1)
+
+    def _teacher_forced(
+        self, memories: Sequence[Parts], texts: Sequence[str]
+    ) -> tuple[Tensor, Tensor]:
         targets = [
             torch.tensor([self.start_token, *self.tokenize(text), self.end_token]) for text in texts
         ]
         inputs, _ = pad([target[:-1] for target in targets], self.end_token)
         expected, _ = pad([target[1:] for target in targets], _IGNORED)
-        logits = self.logits(*pad(memories, multiple=_MEMORY_MULTIPLE), inputs.to(self.device))
-        return nn.functional.cross_entropy(
-            logits.flatten(0, 1),
-            expected.flatten().to(self.device),
-            ignore_index=_IGNORED,
-            label_smoothing=smoothing,
+        memory, mask = pad(
+            [torch.cat(list(parts)) for parts in memories], multiple=_MEMORY_MULTIPLE
         )
+        if self.updater == "hierarchical":
+            mask = past_and_block(memories, mask.shape[1], inputs.shape[1])
+        return self.logits(memory, mask, inputs.to(self.device)), expected.to(self.device)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -11,9 +11,13 @@ from rbass.errors import InputError
 from rbass.files import read_json, write_json
 from rbass.model.backbone import Backbone
 from rbass.model.gate import Gate
+from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
 from rbass.params import DEFAULT_GATE_THRESHOLD, DEFAULT_MEMORY_SIZE, BlockParams, SearchParams
+
+if TYPE_CHECKING:
+    from rbass.model.retrieval import Library
 
 FORMAT = 1
 WEIGHTS = "model.safetensors"
@@ -30,6 +34,10 @@ class Bundle:
     scout: Scout | None = None
     threshold: float = DEFAULT_GATE_THRESHOLD
     search: SearchParams = field(default_factory=SearchParams)
+    library: "Library | None" = None
+
+    def empty_memory(self) -> Memory:
+        return self.backbone.empty_memory(self.memory_size)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
@@ -38,6 +46,8 @@ class Bundle:
         for name, policy in policies.items():
             if policy:
                 save_weights(policy, folder / f"{name}.safetensors")
+        if self.library:
+            self.library.save(folder)
         description = {
             "format": FORMAT,
             "backbone": self.backbone.kind,
@@ -46,6 +56,8 @@ class Bundle:
             "memory_size": self.memory_size,
             **{name: policy and policy.setup for name, policy in policies.items()},
             "threshold": self.threshold,
+            "updater": self.backbone.updater,
+            "library": self.library is not None,
             "search": self.search.model_dump(),
         }
         write_json(folder / _DESCRIPTION, description)
@@ -57,7 +69,13 @@ class Bundle:
     def load(cls, folder: Path, runtime: Runtime) -> Self:
         description = _describe(folder)
         backbone = _backbone_type(description["backbone"]).from_setup(folder, description["setup"])
+        backbone.use_updater(description.get("updater", backbone.updater))
         load_weights(backbone, folder / WEIGHTS)
+        library = None
+        if description.get("library"):
+            from rbass.model.retrieval import Library
+
+            library = Library.load(folder)
         return cls(
             backbone.to(runtime.device).eval(),
             BlockParams(**description["blocks"]),
@@ -65,6 +83,7 @@ class Bundle:
             **load_policies(folder, runtime),
             threshold=description.get("threshold", DEFAULT_GATE_THRESHOLD),
             search=SearchParams(**description.get("search", {})),
+            library=library,
         )
 
 
@@ -116,6 +135,10 @@ def _backbone_type(kind: str) -> type[Backbone]:
         from rbass.model.conformer import Conformer
 
         return Conformer
+    if kind == "whisper":
+        from rbass.model.whisper import Whisper
+
+        return Whisper
     from rbass.model.pretrained import Pretrained
 
     return Pretrained

@@ -15,13 +15,12 @@ from torch.nn.functional import pad
 from torch.utils.weak import WeakIdKeyDictionary
 
 from rbass.model.attention import attend
-from rbass.model.padding import round_up
+from rbass.model.padding import Parts, round_up
 from rbass.model.projection import Projection
 from rbass.model.runtime import Runtime
+from rbass.model.updaters import past_and_block
 
 Function = Callable[[Tensor], Tensor]
-Parts = Sequence[Tensor]
-"""A memory, as the stretches of states that it joins along time."""
 
 # Kernels are compiled for each shape, so few distinct shapes are faster.
 _MEMORY_MULTIPLE = 32
@@ -37,6 +36,8 @@ class Attention:
     norm: Function
     heads: int
     scale: float
+    second: Callable[[Tensor, Tensor], Tensor] | None = None
+    """In hierarchical attention: what merges the results for the past and for the block."""
 
 
 @dataclass(frozen=True)
@@ -138,11 +139,14 @@ class _CachedLayer:
     def _attend_cross(self, groups: list[tuple[Tensor, Tensor]], states: Tensor) -> Tensor:
         cross = self._layer.cross
         queries = self._cross_query(states).unflatten(-1, (cross.heads, -1)).transpose(1, 2)
+        if cross.second:
+            queries = queries.repeat(1, 1, 2, 1)
         shares = queries.split([len(mask) for _, mask in groups])
         attended = [
             _attend(cross, share, *group) for share, group in zip(shares, groups, strict=True)
         ]
-        return self._cross_output(torch.cat(attended))
+        found = self._cross_output(torch.cat(attended))
+        return cross.second(states, found) if cross.second else found
 
     def _feed_forward(self, states: Tensor) -> Tensor:
         hidden = self._layer.feed_forward.activation(self._expand(states))
@@ -176,7 +180,8 @@ class CachedDecoder:
     def start(self, memories: Sequence[Parts], beams: int) -> Cache:
         """Fastest when the memories are in order of length."""
         groups = [
-            self._group(list(some), length) for length, some in groupby(memories, padded_length)
+            self._group(list(some), length, beams)
+            for length, some in groupby(memories, padded_length)
         ]
         layers, _, _, heads, _, width = groups[0].memory.shape
         past = groups[0].memory.new_empty(layers, 2, len(memories), heads, 0, width)
@@ -201,7 +206,7 @@ class CachedDecoder:
             states = layer.step(states, cache.past[number], new, mask, groups)
         return self._parts.finish(states)
 
-    def _group(self, memories: Sequence[Parts], length: int) -> _Group:
+    def _group(self, memories: Sequence[Parts], length: int, beams: int) -> _Group:
         projected = [[self._keys_and_values(part) for part in parts] for parts in memories]
         layers, _, heads, _, width = projected[0][0].shape
         joined = projected[0][0].new_empty(layers, 2, len(memories), heads, length, width)
@@ -213,6 +218,8 @@ class CachedDecoder:
                 joined[:, :, row, :, start:end] = part
             joined[:, :, row, :, end:] = 0
             mask[row, ..., end:] = -torch.inf
+        if self._parts.layers[0].cross.second:
+            mask = past_and_block(memories, length, beams)[:, None].to(mask).log()
         return _Group(joined, mask)
 
     def _keys_and_values(self, part: Tensor) -> Tensor:

@@ -10,11 +10,12 @@ import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
-from rbass.frames import Frames, StoredFrames, load_all
+from rbass.frames import load_all
 from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.padding import map_by_size, pad, round_up
-from rbass.params import ConformerParams
+from rbass.model.updaters import SecondAttention
+from rbass.params import ConformerParams, FeatureParams, Updater
 from rbass.records import Block
 
 # On import, ESPnet prints that an optional package which we do not use is missing.
@@ -24,6 +25,7 @@ with redirect_stderr(io.StringIO()):
     from espnet2.asr.specaug.specaug import SpecAug
 
     from rbass.model.conformer_kernels import speed_up
+    from rbass.model.conformer_variants import FourierMixing, HierarchicalAttention
 
 # Token 0 is CTC's blank. As in ESPnet, one token both starts and ends a text.
 SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
@@ -48,12 +50,14 @@ class Conformer(Backbone):
     start_token = end_token = SPECIAL_TOKENS.index("<sos/eos>")
 
     def __init__(
-        self, size: ConformerParams, tokenizer: Tokenizer, statistics: dict[str, list[float]]
+        self, size: ConformerParams, tokenizer: Tokenizer, statistics: dict[str, Any]
     ) -> None:
         super().__init__()
         self.size, self.tokenizer, self.statistics = size, tokenizer, statistics
         tokenizer.encode_special_tokens = True  # "<blank>" in a transcript is just text
         self.width = size.width
+        if computed := statistics.get("computed"):
+            self.features = FeatureParams(**computed)
         self.mean = nn.Buffer(torch.tensor(statistics["mean"]), persistent=False)
         self.std = nn.Buffer(torch.tensor(statistics["std"]), persistent=False)
         self.glance_width = _SUBSAMPLING * len(self.mean)
@@ -98,7 +102,7 @@ class Conformer(Backbone):
         return map_by_size(
             self._encode_batch,
             blocks,
-            size=lambda block: round_up(len(_stored(block)), _FRAME_MULTIPLE),
+            size=lambda block: round_up(len(block.audio), _FRAME_MULTIPLE),
             batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
         )
 
@@ -111,7 +115,7 @@ class Conformer(Backbone):
 
     def _normalised(self, blocks: Sequence[Block]) -> list[Tensor]:
         inputs = []
-        for loaded in load_all([_stored(block) for block in blocks]):
+        for loaded in load_all([block.audio for block in blocks]):
             frames = (
                 torch.tensor(loaded, dtype=torch.float32, device=self.device) - self.mean
             ) / self.std
@@ -129,8 +133,24 @@ class Conformer(Backbone):
         return [row[:length] for row, length in zip(states, lengths.tolist(), strict=True)]
 
     def logits(self, memory: Tensor, memory_mask: Tensor, tokens: Tensor) -> Tensor:
-        lengths = torch.full((len(tokens),), tokens.shape[1])
-        return self.decoder(memory, memory_mask.sum(dim=1), tokens, lengths)[0]
+        # The decoder's own pass would take no mask but one of lengths.
+        length, states = tokens.shape[1], self.decoder.embed(tokens)
+        causal = memory_mask.new_ones(1, length, length).tril()
+        mask = memory_mask.view(len(memory), -1, memory.shape[1])
+        for layer in self.decoder.decoders:
+            states, *_ = layer(states, causal, memory, mask)
+        return self.decoder.output_layer(self.decoder.after_norm(states))
+
+    def use_updater(self, updater: Updater) -> None:
+        super().use_updater(updater)
+        for layer in self.decoder.decoders if updater == "hierarchical" else ():
+            layer.src_attn.__class__ = HierarchicalAttention
+            layer.src_attn.second = SecondAttention(self.width).to(self.device)
+
+    def use_fourier(self) -> None:
+        self.reads_whole = True
+        for layer in self.encoder.encoders:
+            layer.self_attn = FourierMixing(self.width).to(self.device)
 
     def decoder_parts(self) -> DecoderParts:
         embedding, positions = self.decoder.embed
@@ -167,19 +187,27 @@ class Conformer(Backbone):
 
     def save_setup(self, folder: Path) -> dict[str, Any]:
         self.tokenizer.save(str(folder / "tokenizer.json"))
-        return {"size": self.size.model_dump(), "statistics": self.statistics}
+        return {
+            "size": self.size.model_dump(),
+            "statistics": self.statistics,
+            "fourier": self.reads_whole,
+        }
 
     @classmethod
     def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        return cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
-
-
-def _stored(block: Block) -> StoredFrames | Frames:
-    assert block.frames is not None, "the conformer needs features"
-    return block.frames
+        backbone = cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
+        if setup.get("fourier"):
+            backbone.use_fourier()
+        return backbone
 
 
 def _attention(module: Any, norm: nn.Module) -> Attention:
     projections = module.linear_q, module.linear_k, module.linear_v, module.linear_out
-    return Attention(*projections, norm, heads=module.h, scale=module.d_k**-0.5)
+    return Attention(
+        *projections,
+        norm,
+        heads=module.h,
+        scale=module.d_k**-0.5,
+        second=getattr(module, "second", None),
+    )

@@ -13,7 +13,7 @@ from rbass.model.attention import attend
 
 
 def speed_up(model: nn.Module) -> None:
-    faster = {
+    faster: dict[type[nn.Module], type[nn.Module]] = {
         ConvolutionModule: _Convolution,
         RelPositionMultiHeadedAttention: _Attention,
         Swish: _Swish,

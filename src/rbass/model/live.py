@@ -8,13 +8,12 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from rbass.errors import InputError
 from rbass.model.bundle import Bundle
-from rbass.model.encodings import frozen_encoder
 from rbass.model.gate import Drafts
 from rbass.model.loop import Reading, read_through
-from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
-from rbass.model.search import Search
+from rbass.model.writer import Writer
 from rbass.records import Block
 
 # In final mode nobody waits for a block's verdict, so blocks are scouted and encoded together.
@@ -49,10 +48,12 @@ class _Stream(Reading):
 
 class Live:
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
-        self._bundle = bundle
-        self._encode = frozen_encoder(bundle.backbone, runtime)
-        self._search = Search(bundle.backbone, runtime, _RECORDINGS_AT_ONCE)
-        self._drafts = Drafts(self._search, bundle.gate.draft_tokens) if bundle.gate else None
+        if bundle.backbone.reads_whole:
+            raise InputError("an FNet baseline takes no blocks; use a BASS model")
+        self._bundle, self._writer = bundle, Writer(bundle, runtime, _RECORDINGS_AT_ONCE)
+        self._drafts = (
+            Drafts(self._writer.search, bundle.gate.draft_tokens) if bundle.gate else None
+        )
 
     def summarize(self, *recordings: Iterable[Block]) -> list[str]:
         """Each recording's final summary."""
@@ -68,7 +69,7 @@ class Live:
         """
         if self._drafts:
             self._drafts.forget()
-        empty, threshold = Memory(self._bundle.memory_size), self._bundle.threshold
+        empty, threshold = self._bundle.empty_memory(), self._bundle.threshold
         streams = [_Stream((), empty, threshold=threshold) for _ in recordings]
         ahead = 1 if streaming else _BLOCKS_AHEAD
         for arrived in zip_longest(*(batched(blocks, ahead) for blocks in recordings)):
@@ -119,7 +120,7 @@ class Live:
 
     def _take(self, streams: Sequence[_Stream]) -> Iterator[Verdict]:
         wanted = [block for each in streams for block in each.blocks if each.wants(block)]
-        encoded = dict(zip(map(id, wanted), self._encode(wanted), strict=True))
+        encoded = dict(zip(map(id, wanted), self._writer.encode(wanted), strict=True))
 
         def judge(readings: Sequence[_Stream], index: int, states: Sequence[Tensor]) -> list[float]:
             judged = self.judge(readings, index, states)
@@ -141,7 +142,7 @@ class Live:
 
     def _decode(self, streams: Sequence[_Stream]) -> list[_Stream]:
         stale = [stream for stream in streams if stream.kept and stream.summary is None]
-        texts = self._search.texts([stream.memory.parts for stream in stale], self._bundle.search)
+        texts = self._writer(stale)
         for stream, text in zip(stale, texts, strict=True):
             stream.summary = text
         return stale

@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import torch
 from torch import Tensor
 
 from rbass.model.memory import Memory
@@ -24,11 +25,18 @@ class Reading:
     threshold: float = DEFAULT_GATE_THRESHOLD
     """The policy after the encoder: the relevance that a judged block must exceed."""
     kept: tuple[int, ...] = ()
+    heard: list[str] = field(default_factory=list)
+    """The kept blocks' words."""
 
     @property
     def key(self) -> MemoryKey:
         """Readings with the same key hold the same memory."""
         return self.blocks[0].recording, self.kept
+
+    def keep(self, block: Block, states: Tensor) -> None:
+        self.memory = self.memory.add(states)
+        self.kept += (block.index,)
+        self.heard.append(block.text)
 
     def wants(self, block: Block) -> bool:
         return self.wanted is None or block.index in self.wanted
@@ -59,13 +67,13 @@ def walk[R: Reading](
         updated = []
         for position, reading in enumerate(offered):
             if relevance is None or relevance[position] > reading.threshold:
-                reading.memory = reading.memory.add(encoded[position])
-                reading.kept += (blocks[position].index,)
+                reading.keep(blocks[position], encoded[position])
                 updated.append(reading)
         if updated:
             yield updated
 
 
+@torch.no_grad()
 def read_through[R: Reading](
     readings: Sequence[R], encode: Encode, judge: Judge[R] | None = None
 ) -> None:

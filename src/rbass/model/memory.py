@@ -1,6 +1,7 @@
 """What a model remembers of the blocks that it kept."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
@@ -12,6 +13,8 @@ class Memory:
     """The kept blocks' states joined along time, and pooled rather than forgotten past `size`."""
 
     size: int
+    fold: Callable[[Tensor, Tensor], Tensor] | None = None
+    """Given the previous states and a block, what replaces both."""
     parts: tuple[Tensor, ...] = ()
     weights: tuple[Tensor, ...] = ()
     """How many of the encoder's positions each row stands for."""
@@ -25,6 +28,8 @@ class Memory:
         # A part that stays the same object keeps the keys and values that the search made of it.
         parts = [part.detach() if part.requires_grad else part for part in self.parts]
         weights = list(self.weights)
+        if self.fold and parts:
+            block, parts, weights = self.fold(torch.cat(parts), block), [], []
         block_weights = torch.ones(len(block), device=block.device)
         if sum(map(len, parts)) + len(block) > self.size:
             if len(block) > self.size // 2:
@@ -34,7 +39,7 @@ class Memory:
                 rows = (self.size - len(block)) * 3 // 4
                 past, past_weights = _pool(torch.cat(parts), torch.cat(weights), rows)
                 parts, weights = [past], [past_weights]
-        return type(self)(self.size, (*parts, block), (*weights, block_weights))
+        return replace(self, parts=(*parts, block), weights=(*weights, block_weights))
 
 
 def _pool(states: Tensor, weights: Tensor, rows: int) -> tuple[Tensor, Tensor]:

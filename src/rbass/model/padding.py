@@ -8,6 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+Parts = Sequence[Tensor]
+"""A memory, as the stretches of states that it joins along time."""
+
 
 def pad(sequences: Sequence[Tensor], value: float = 0, multiple: int = 1) -> tuple[Tensor, Tensor]:
     """The padded batch, and a mask that is true at real positions."""

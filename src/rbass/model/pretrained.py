@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -21,13 +21,16 @@ from rbass.records import Block
 _DROPOUT_SETTINGS = {
     "bart": ("dropout", "attention_dropout", "activation_dropout"),
     "t5": ("dropout_rate",),
+    "whisper": ("dropout",),
 }
-_MOST_TOKENS = 1022
 _TOKEN_MULTIPLE = 4
 
 
 class Pretrained(Backbone):
     kind = "pretrained"
+    auto_class: ClassVar[Any] = AutoModelForSeq2SeqLM
+    model_types: ClassVar[tuple[str, ...]] = ("bart", "t5")
+    most_tokens = 1022
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()
@@ -42,12 +45,13 @@ class Pretrained(Backbone):
     def download(cls, params: PretrainedParams) -> Self:
         with loading(params.name):
             config = AutoConfig.from_pretrained(params.name)
-            if config.model_type not in _DROPOUT_SETTINGS:
-                raise InputError(f"pretrained.name: {params.name} is neither a BART nor a T5 model")
+            if config.model_type not in cls.model_types:
+                raise InputError(
+                    f"pretrained.name: {params.name} is a {config.model_type} model; give a "
+                    "BART or T5 model, or a Whisper model together with a `features` section"
+                )
             config.update(dict.fromkeys(_DROPOUT_SETTINGS[config.model_type], params.dropout))
-            model = AutoModelForSeq2SeqLM.from_pretrained(
-                params.name, config=config, dtype=torch.float32
-            )
+            model = cls.auto_class.from_pretrained(params.name, config=config, dtype=torch.float32)
             return cls(model, AutoTokenizer.from_pretrained(params.name))
 
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
@@ -95,10 +99,10 @@ class Pretrained(Backbone):
 
     def tokenize(self, text: str) -> list[int]:
         tokens = self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-        if len(tokens) > _MOST_TOKENS:
+        if len(tokens) > self.most_tokens:
             raise InputError(
                 f"a block or summary has {len(tokens):,} tokens, and the limit is "
-                f"{_MOST_TOKENS:,}: {text[:60]!r}"
+                f"{self.most_tokens:,}: {text[:60]!r}"
             )
         return tokens
 
@@ -109,39 +113,47 @@ class Pretrained(Backbone):
         self.model.config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         # Checkpoints such as FLAN-T5's keep separate output weights whatever their config says.
-        shared = self.model.lm_head.weight is self.model.get_input_embeddings().weight
+        shared = (
+            self.model.get_output_embeddings().weight is self.model.get_input_embeddings().weight
+        )
         return {"shared_output": shared}
 
     @classmethod
     def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
         with loading(str(folder)), no_init_weights():
-            model = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(folder))
+            model = cls.auto_class.from_config(AutoConfig.from_pretrained(folder))
         model.tie_weights()
         if not setup["shared_output"]:
-            model.lm_head.weight = nn.Parameter(torch.empty_like(model.lm_head.weight))
+            head = model.get_output_embeddings()
+            head.weight = nn.Parameter(torch.empty_like(head.weight))
         return cls(model, AutoTokenizer.from_pretrained(folder))
 
 
-def _bart_parts(model: Any) -> DecoderParts:
-    decoder = model.get_decoder()
-    positions = decoder.embed_positions.weight[decoder.embed_positions.offset :]
+def bart_layers(decoder: Any) -> list[Layer]:
+    """Whisper's layers have the same parts."""
 
     def attention(module: Any, norm: nn.Module) -> Attention:
         projections = module.q_proj, module.k_proj, module.v_proj, module.out_proj
         return Attention(*projections, norm, heads=module.num_heads, scale=module.scaling)
 
+    return [
+        Layer(
+            attention(layer.self_attn, layer.self_attn_layer_norm),
+            attention(layer.encoder_attn, layer.encoder_attn_layer_norm),
+            FeedForward(layer.fc1, layer.activation_fn, layer.fc2, layer.final_layer_norm),
+        )
+        for layer in decoder.layers
+    ]
+
+
+def _bart_parts(model: Any) -> DecoderParts:
+    decoder = model.get_decoder()
+    positions = decoder.embed_positions.weight[decoder.embed_positions.offset :]
     return DecoderParts(
         embed=lambda tokens, step: decoder.layernorm_embedding(
             decoder.embed_tokens(tokens) + positions[step]
         ),
-        layers=[
-            Layer(
-                attention(layer.self_attn, layer.self_attn_layer_norm),
-                attention(layer.encoder_attn, layer.encoder_attn_layer_norm),
-                FeedForward(layer.fc1, layer.activation_fn, layer.fc2, layer.final_layer_norm),
-            )
-            for layer in decoder.layers
-        ],
+        layers=bart_layers(decoder),
         norm_first=False,
         finish=nn.Identity(),
         output_weight=model.lm_head.weight,

@@ -28,7 +28,11 @@ class Projection(nn.Module):
     @classmethod
     def of(cls, runtime: Runtime, *layers: nn.Linear) -> "Projection":
         """Several layers on the same input, as one product."""
-        bias = None if layers[0].bias is None else torch.cat([layer.bias for layer in layers])
+        biases: list[Tensor] = [
+            layer.weight.new_zeros(layer.out_features) if layer.bias is None else layer.bias
+            for layer in layers
+        ]
+        bias = None if all(layer.bias is None for layer in layers) else torch.cat(biases)
         return cls(torch.cat([layer.weight for layer in layers]), bias, runtime)
 
     def forward(self, states: Tensor) -> Tensor:

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 
 from rbass.model.backbone import Backbone
-from rbass.model.cached_decoder import CachedDecoder, Parts, padded_length
+from rbass.model.cached_decoder import CachedDecoder, padded_length
+from rbass.model.padding import Parts
 from rbass.model.runtime import Runtime
 from rbass.params import SearchParams
 

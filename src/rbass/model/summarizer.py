@@ -10,15 +10,12 @@ from typing import NamedTuple
 from torch import Tensor
 
 from rbass.job import progress
-from rbass.model.bundle import Bundle
 from rbass.model.controls import Kept, best_blocks
 from rbass.model.encodings import Encodings
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import MemoryKey, Reading, read_through
-from rbass.model.memory import Memory
 from rbass.model.scout import Scout, accepted
-from rbass.model.search import Search
-from rbass.params import SearchParams
+from rbass.model.writer import Writer
 from rbass.records import Block, Summary
 
 
@@ -51,13 +48,13 @@ class Scouted(NamedTuple):
 class Summarizer:
     def __init__(
         self,
-        bundle: Bundle,
-        search: Search,
+        writer: Writer,
         recordings: Mapping[str, Sequence[Block]],
         encodings: Encodings,
     ) -> None:
-        self._search, self._recordings, self._encodings = search, recordings, encodings
-        self._backbone, self._empty = bundle.backbone, Memory(bundle.memory_size)
+        self._writer, self._recordings, self._encodings = writer, recordings, encodings
+        self._search, self._backbone = writer.search, writer.bundle.backbone
+        self._empty = writer.bundle.empty_memory()
 
     def scout(self, scout: Scout) -> Scouted:
         scouted = Scouted({}, {})
@@ -92,12 +89,10 @@ class Summarizer:
                 kept[policy][name], seconds[policy][name] = reading.kept, reading.seconds
         return {each: Choice(kept[each], seconds[each], encodes_all=True) for each in policies}
 
-    def summarize(
-        self, choices: Sequence[Choice], params: SearchParams
-    ) -> list[dict[str, Summary]]:
+    def summarize(self, choices: Sequence[Choice]) -> list[dict[str, Summary]]:
         """Each choice's final summaries. Shared work is charged in full to all that need it."""
         distinct = {key for choice in choices for key in choice.kept.items()}
-        decoded = self._decode(sorted(distinct, key=lambda key: (len(key[1]), key)), params)
+        decoded = self._decode(sorted(distinct, key=lambda key: (len(key[1]), key)))
         outputs = []
         for choice in choices:
             summaries = {}
@@ -111,15 +106,13 @@ class Summarizer:
             outputs.append(summaries)
         return outputs
 
-    def _decode(
-        self, keys: Iterable[MemoryKey], params: SearchParams
-    ) -> dict[MemoryKey, tuple[str, float]]:
+    def _decode(self, keys: Iterable[MemoryKey]) -> dict[MemoryKey, tuple[str, float]]:
         decoded: dict[MemoryKey, tuple[str, float]] = {}
         for batch in progress(list(batched(keys, self._search.batch_size)), "decoding"):
             readings = [Reading(self._recordings[name], self._empty, kept) for name, kept in batch]
             read_through(readings, self._encodings)
             started = time.perf_counter()
-            texts = self._search.texts([reading.memory.parts for reading in readings], params)
+            texts = self._writer(readings)
             seconds = (time.perf_counter() - started) / len(batch)
             decoded |= {key: (text, seconds) for key, text in zip(batch, texts, strict=True)}
         return decoded

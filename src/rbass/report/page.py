@@ -26,12 +26,15 @@ def write_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    selected = [row["name"] for row in evaluation["rows"] if row["selected"]]
-    featured = selected[0] if selected else f"gate_semantic {DEFAULT_GATE_THRESHOLD:g}"
+    names = {row["name"] for row in evaluation["rows"]}
+    learned = (f"{policy}_semantic {DEFAULT_GATE_THRESHOLD:g}" for policy in ("gate", "scout"))
+    featured = next(
+        name for name in ("selected", *learned, "oracle_semantic", "bass") if name in names
+    )
     compared = [
         row
         for row in evaluation["rows"]
-        if (row["selected"] or row["threshold"] in (None, DEFAULT_GATE_THRESHOLD))
+        if (row["name"] == featured or row["threshold"] in (None, DEFAULT_GATE_THRESHOLD))
         and row["matched_to"] in (None, featured)
         and row["system"] != "blind"
     ]

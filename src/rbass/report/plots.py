@@ -16,13 +16,23 @@ _CURVES = {
     "gate_lexical": (_COLOURS["lexical"], "o-"),
     "scout_semantic": ("#56b4e9", "^-"),
     "scout_lexical": ("#e69f00", "^-"),
+    "gate_gain": ("#7a5195", "o-"),
+    "scout_gain": ("#bc8fd9", "^-"),
+    "oracle_gain": ("#7a5195", "*"),
     "first_k": ("#009e73", ".--"),
     "random": ("#888888", ".--"),
     "oracle_semantic": (_COLOURS["semantic"], "*"),
     "oracle_lexical": (_COLOURS["lexical"], "*"),
     "first_block": ("#009e73", "s"),
 }
-_LEVELS = {"bass": ("black", "-"), "nearest": ("#cc79a7", ":"), "blind": ("black", ":")}
+_LEVELS = {
+    "bass_retrieval": ("black", "-."),
+    "consensus": ("#cc79a7", "--"),
+    "fnet": ("#7a5195", ":"),
+    "bass": ("black", "-"),
+    "nearest": ("#cc79a7", ":"),
+    "blind": ("black", ":"),
+}
 # Indices that few recordings reach would be noise.
 _FEWEST_RECORDINGS_SHARE = 0.05
 
@@ -38,14 +48,17 @@ def plot_tradeoff(table: Sequence[dict[str, Any]], path: Path) -> None:
         if row["threshold"] == DEFAULT_GATE_THRESHOLD:
             colour = _CURVES[row["system"]][0]
             axes.plot(row["dropped_pct"], row["rouge_l"], "o", ms=11, mfc="none", color=colour)
-        if row["selected"]:
+        if row["name"] == "selected":
             point = row["dropped_pct"], row["rouge_l"]
             axes.plot(*point, "D", ms=11, mfc="none", color="black", label="selected", zorder=3)
     for system, (colour, style) in _CURVES.items():
-        points = sorted((r["dropped_pct"], r["rouge_l"]) for r in table if r["system"] == system)
-        size = 13 if style == "*" else 5
-        if points:
-            axes.plot(*zip(*points, strict=True), style, c=colour, ms=size, lw=1.4, label=system)
+        rows = [row for row in table if row["system"] == system]
+        for number, model in enumerate(dict.fromkeys(row.get("model") for row in rows)):
+            points = sorted(
+                (r["dropped_pct"], r["rouge_l"]) for r in rows if r.get("model") == model
+            )
+            size, label = 13 if style == "*" else 5, None if number else system
+            axes.plot(*zip(*points, strict=True), style, c=colour, ms=size, lw=1.4, label=label)
     axes.set_xlim(-2, 100)
     axes.set_title("Ringed: threshold 0.5. Band: the 95% interval of bass.", size=9, loc="left")
     _save(figure, path)

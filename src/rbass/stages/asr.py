@@ -97,7 +97,7 @@ def _hear(
     encode, search = frozen_encoder(backbone, runtime), Search(backbone, runtime, _BATCH_SIZE)
     for batch in batched(progress(utterances, "recognising"), _BATCH_SIZE):
         blocks = [example.blocks[0] for example in batch]
-        longest = max(len(block.frames) for block in blocks if block.frames is not None)
+        longest = max(len(block.audio) for block in blocks)
         most_tokens = min(1000, 1 + longest * _TOKENS_PER_SECOND // FRAMES_PER_SECOND)
         memories = [[states] for states in encode(blocks)]
         heard = search.texts(memories, SearchParams(max_tokens=most_tokens))

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rapidfuzz.distance import Indel
-from rapidfuzz.process import cdist
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from rbass.data.stored import Examples, spread
 from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress
+from rbass.likeness import rouge_l_table
 from rbass.records import Example, Outputs, Row, Split, Summary
 from rbass.text import words
 
@@ -28,33 +27,33 @@ def run(job: Job, blocks: Path, split: Split) -> None:
     training, evaluated = Examples(blocks, "train"), Examples(blocks, split)
     candidates = Examples(blocks, "train", limit=_BLIND_CANDIDATES)
     fixed = most_typical([example.summaries[0] for example in candidates])
-    closest, seconds = _nearest(training, evaluated)
+    closest, cosines, seconds = _nearest(training, evaluated)
 
-    def outputs(example: Example, position: int) -> dict[str, Any]:
+    def outputs(example: Example, position: int, cosine: float) -> dict[str, Any]:
         every_block, copied = tuple(range(len(example.blocks))), training[position].summaries[0]
         summaries = {
             "blind": Summary(text=fixed, kept=(), seconds=0.0),
             "nearest": Summary(text=copied, kept=every_block, seconds=seconds),
         }
-        return Outputs(id=example.id, blocks=len(every_block), summaries=summaries).model_dump()
+        return Outputs(
+            id=example.id, blocks=len(every_block), summaries=summaries, familiarity=cosine
+        ).model_dump()
 
-    write_jsonl(job.out / "summaries.jsonl", map(outputs, evaluated, closest))
+    write_jsonl(job.out / "summaries.jsonl", map(outputs, evaluated, closest, cosines))
     write_json(job.out / "rows.json", [Row(system=s).model_dump() for s in ("blind", "nearest")])
 
 
 def most_typical(summaries: Sequence[str]) -> str:
     """The summary with the best mean ROUGE-L against the others."""
-    judges = [words(summaries[each]) for each in spread(len(summaries), _BLIND_JUDGES)]
-    # Indel similarity is 2·LCS / (both lengths), which is ROUGE-L's F.
-    means = [
-        cdist([*map(words, some)], judges, scorer=Indel.normalized_similarity, workers=-1).mean(1)
-        for some in batched(summaries, _AT_ONCE)
-    ]
+    judges = [summaries[each] for each in spread(len(summaries), _BLIND_JUDGES)]
+    means = [rouge_l_table(some, judges, -1).mean(1) for some in batched(summaries, _AT_ONCE)]
     return summaries[int(np.concatenate(means).argmax())]
 
 
-def _nearest(training: Sequence[Example], evaluated: Sequence[Example]) -> tuple[list[int], float]:
-    """Each recording's closest training recording, and the seconds that a lookup takes."""
+def _nearest(
+    training: Sequence[Example], evaluated: Sequence[Example]
+) -> tuple[list[int], list[float], float]:
+    """Each recording's closest in training, their cosine, and the seconds that a lookup takes."""
     containing = np.zeros(_TERMS, np.int32)
     for some in batched(progress(training, "counting words"), _AT_ONCE):
         np.add.at(containing, _counts(some).indices, 1)
@@ -72,11 +71,11 @@ def _nearest(training: Sequence[Example], evaluated: Sequence[Example]) -> tuple
         closest[better] = number * _AT_ONCE + similarity.argmax(axis=1)[better]
         best = np.maximum(best, highest)
         seconds += time.perf_counter() - started
-    return closest.tolist(), seconds / len(evaluated)
+    return closest.tolist(), best.tolist(), seconds / len(evaluated)
 
 
 def _counts(examples: Iterable[Example]) -> Any:
     vectorizer = HashingVectorizer(
         analyzer=words, n_features=_TERMS, alternate_sign=False, norm=None, dtype=np.float32
     )
-    return vectorizer.transform(" ".join(block.text for block in each.blocks) for each in examples)
+    return vectorizer.transform(example.text for example in examples)

@@ -1,8 +1,11 @@
-"""Fine-tunes the recogniser, or a pretrained text model, to summarize block by block."""
+"""Fine-tunes the recogniser, or a pretrained model, to summarize block by block."""
 
 from pathlib import Path
 
+import torch
+
 from rbass.data.stored import Examples
+from rbass.errors import InputError
 from rbass.files import read_json
 from rbass.job import Job
 from rbass.model.backbone import Backbone
@@ -25,13 +28,28 @@ def run(
 ) -> None:
     runtime = Runtime.choose(precision)
     backbone: Backbone
-    if pretrained:
+    if pretrained and features:
+        from rbass.model.whisper import Whisper
+
+        backbone = Whisper.download(pretrained)
+        assert backbone.features
+        if (
+            read_json(features / "statistics.json").get("computed")
+            != backbone.features.model_dump()
+        ):
+            raise InputError(
+                f"features: {pretrained.name} needs audio for every recording, and "
+                f"mel_bins: {backbone.features.mel_bins}"
+            )
+    elif pretrained:
         from rbass.model.pretrained import Pretrained
 
         backbone = Pretrained.download(pretrained)
     else:
         assert asr is not None
         backbone = Bundle.load(asr / "bundle", runtime).backbone
+    torch.manual_seed(seed)
+    backbone.use_updater(bass.updater)
     cache = job.scratch if bass.freeze_encoder else None
     objective = Summarization(backbone, bass.memory_size, bass, runtime, cache)
     validation = Examples(blocks, "val", features, bass.validation_size)

@@ -13,12 +13,12 @@ from rbass.errors import InputError
 from rbass.files import write_json
 from rbass.job import Job, progress, say
 from rbass.metrics.rouge import rouge
-from rbass.model.bundle import Bundle
+from rbass.model.bundle import Bundle, load_policies
 from rbass.model.calibration import DropRates, smoothed_losses
-from rbass.model.encodings import Encodings, frozen_encoder
+from rbass.model.encodings import Encodings
 from rbass.model.runtime import Runtime
-from rbass.model.search import Search
 from rbass.model.summarizer import Summarizer
+from rbass.model.writer import Writer
 from rbass.params import Precision, SearchParams, SelectParams
 from rbass.records import Example, Row
 
@@ -43,12 +43,15 @@ def run(
     part_size: int,
     precision: Precision,
     features: Path | None = None,
+    bass_retrieval: Path | None = None,
     **scouts: Path,
 ) -> None:
     runtime, examples = Runtime.choose(precision), Examples(blocks, "val", features)
 
     def load(system: str) -> Bundle:
-        return replace(Bundle.load(scouts[system] / "bundle", runtime), search=search)
+        folder = scouts[system] / "bundle"
+        bundle = Bundle.load(bass_retrieval / "bundle" if bass_retrieval else folder, runtime)
+        return replace(bundle, **load_policies(folder, runtime), search=search)
 
     candidates = [
         candidate
@@ -59,7 +62,8 @@ def run(
     ]
     chosen = choose(candidates, select)
     replace(load(chosen.system), threshold=chosen.threshold).save(job.out / "bundle")
-    row = Row(system=chosen.system, threshold=chosen.threshold, selected=True)
+    model = "bass_retrieval" if bass_retrieval else "bass"
+    row = Row(system=chosen.system, model=model, threshold=chosen.threshold, selected=True)
     tried = [each._asdict() for each in candidates]
     write_json(job.out / "selected.json", {"row": row.model_dump(), "validation": tried})
     figures = {"val_dropped_pct": chosen.dropped_pct, "val_rouge_l_loss": chosen.loss}
@@ -102,16 +106,15 @@ def _candidates(
         np.linspace(0, rates.at(1.0), _CANDIDATES) if select.drop_pct is None else [select.drop_pct]
     )
     thresholds = sorted({0.0, *map(rates.threshold, aims)})
-    encode = frozen_encoder(bundle.backbone, runtime)
-    search = Search(bundle.backbone, runtime, _BATCH_SIZE)
+    writer = Writer(bundle, runtime, _BATCH_SIZE)
     sums = np.zeros(len(thresholds))
     for part in batched(progress(examples, f"calibrating {system}"), part_size):
         recordings = {example.id: example.blocks for example in part}
-        encodings = Encodings(encode, runtime, job.scratch)
+        encodings = Encodings(writer.encode, runtime, job.scratch)
         encodings.prepare(chain.from_iterable(recordings.values()))
-        summarizer = Summarizer(bundle, search, recordings, encodings)
+        summarizer = Summarizer(writer, recordings, encodings)
         scouted = summarizer.scout(bundle.scout)
-        rows = summarizer.summarize(list(map(scouted.above, thresholds)), bundle.search)
+        rows = summarizer.summarize(list(map(scouted.above, thresholds)))
         for example in part:
             sums += _rouge_l([row[example.id].text for row in rows], example.summaries)
     scores = (sums / len(examples)).tolist()

@@ -18,6 +18,7 @@ from rbass.records import Example, Outputs, Row, Split
 
 _WITH_INTERVALS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score")
 _RECORDINGS_AT_ONCE = 64
+Columns = dict[str, np.ndarray | None]
 ByRow = dict[str, dict[str, np.ndarray]]
 
 
@@ -36,11 +37,12 @@ def run(
     examples = Examples(blocks, split)
     pairs = zip(progress(examples, "scoring"), read_outputs(decode, baselines), strict=True)
     scores = _score_rows(pairs, rows, Scorer(evaluate, precision))
-    total = 0
+    total, familiarity = 0, []
     kept: Counter[str] = Counter()
     seconds: dict[str, float] = defaultdict(float)
     for outputs in read_outputs(decode, baselines):
         total += outputs.blocks
+        familiarity.append(outputs.familiarity)
         for name, summary in outputs.summaries.items():
             kept[name] += len(summary.kept)
             seconds[name] += summary.seconds
@@ -55,9 +57,11 @@ def run(
             "matched_to": row.matched_to,
             "k": row.k,
             "recordings": len(examples),
-            **_with_intervals(row, scores, evaluate.resamples, seed),
+            **_bounded(_columns(row, scores), evaluate.resamples, seed),
             "selected": int(row.selected),
-            "speedup": seconds["bass"] / seconds[row.name] if seconds[row.name] else None,
+            "speedup": seconds[row.model] / seconds[row.name] if seconds[row.name] else None,
+            "model": row.model,
+            **_bounded(_further_columns(row, scores, familiarity), evaluate.resamples, seed),
         }
         for row in rows
     ]
@@ -91,17 +95,35 @@ def _score_rows(
     }
 
 
-def _with_intervals(row: Row, scores: ByRow, resamples: int, seed: int) -> dict[str, Any]:
+def _columns(row: Row, scores: ByRow) -> Columns:
     own = scores[row.name]
-    columns: dict[str, np.ndarray | None] = {}
+    columns: Columns = {}
     for name in _WITH_INTERVALS:
         columns[name] = own.get(name)
         columns[f"{name}_vs_bass"] = own[name] - scores["bass"][name] if name in own else None
     columns["rouge_l_vs_matched"] = (
         own["rouge_l"] - scores[row.matched_to]["rouge_l"] if row.matched_to else None
     )
+    return columns
+
+
+def _further_columns(row: Row, scores: ByRow, familiarity: Sequence[float | None]) -> Columns:
+    own = scores[row.name]["rouge_l"]
+    known = [cosine for cosine in familiarity if cosine is not None]
+    strangest = np.argsort(known, kind="stable")[: max(1, len(known) // 4)]
+    return {
+        "rouge_l_vs_model": own - scores[row.model]["rouge_l"],
+        "rouge_l_unfamiliar": own[strangest] if known else None,
+    }
+
+
+def _bounded(columns: Columns, resamples: int, seed: int) -> dict[str, Any]:
+    """Each column's mean and interval."""
     present = {name: values for name, values in columns.items() if values is not None}
-    bounds = dict(zip(present, intervals(list(present.values()), resamples, seed), strict=True))
+    bounds: dict[str, list[float]] = {}
+    for size in {len(values) for values in present.values()}:
+        alike = {name: values for name, values in present.items() if len(values) == size}
+        bounds |= dict(zip(alike, intervals(list(alike.values()), resamples, seed), strict=True))
     line = {}
     for name in columns:
         line[name] = present[name].mean() if name in present else None

@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from rbass import s3
 from rbass.bulk import local_copy, locate
 from rbass.data.audio import read_audio
-from rbass.data.fbank import fbank
+from rbass.data.fbank import extract
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import read_recordings, split_file
 from rbass.errors import InputError
@@ -28,15 +28,14 @@ def run(job: Job, corpus: Path, features: FeatureParams, part_size: int) -> None
     with Parallel(n_jobs=-1, return_as="generator") as parallel:
         for path, part in progress(own_parts(job, splits, part_size), "extracting parts"):
             extracted = parallel(
-                delayed(_frames)(recording, corpus.absolute(), features.mel_bins)
-                for recording in part
+                delayed(_frames)(recording, corpus.absolute(), features) for recording in part
             )
             target = job.out / f"{path.stem}.f16"
             write_jsonl(path, _write_frames(target, zip(part, extracted, strict=True)))
             job.offload(target)
 
 
-def merge(job: Job, **_: object) -> None:
+def merge(job: Job, features: FeatureParams, **_: object) -> None:
     first = next(part_lines(job, "train"))
     for split in SPLITS:
         places = (_place(line, first["width"]) for line in part_lines(job, split))
@@ -47,7 +46,10 @@ def merge(job: Job, **_: object) -> None:
             sums = (np.array(line["sums"]) for line in part_lines(job, split))
             mean, mean_square = sum(sums, np.zeros((2, first["width"]))) / count
     deviation = np.sqrt(np.maximum(mean_square - mean**2, 1e-6))
-    write_json(job.out / "statistics.json", {"mean": mean.tolist(), "std": deviation.tolist()})
+    given = any(line["given"] for split in SPLITS for line in part_lines(job, split))
+    computed = None if given else features.model_dump()
+    statistics = {"mean": mean.tolist(), "std": deviation.tolist(), "computed": computed}
+    write_json(job.out / "statistics.json", statistics)
     remove_parts(job)
 
 
@@ -62,6 +64,7 @@ def _write_frames(
             lines.append(
                 {
                     "media": recording.media,
+                    "given": recording.features is not None,
                     "file": path.name,
                     "width": frames.shape[1],
                     "start": start,
@@ -81,11 +84,11 @@ def _place(line: dict[str, Any], width: int) -> dict[str, Any]:
     return {key: line[key] for key in _PLACE}
 
 
-def _frames(recording: Recording, corpus: Path, mel_bins: int) -> Frames:
+def _frames(recording: Recording, corpus: Path, params: FeatureParams) -> Frames:
     name = recording.media if s3.is_uri(recording.media) else locate(corpus / recording.media)
     with local_copy(name) as path:
         chunks = (
-            [_read_matrix(path)] if recording.features else [*fbank(read_audio(path), mel_bins)]
+            [_read_matrix(path)] if recording.features else [*extract(read_audio(path), params)]
         )
     if not sum(map(len, chunks)):
         raise InputError(f"{name}: empty, or shorter than one frame")

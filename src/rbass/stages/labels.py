@@ -1,4 +1,4 @@
-"""Labels each block as relevant or not, by its likeness to the reference summary."""
+"""Labels each block as relevant or not, by how it bears on the reference summary."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain
@@ -26,6 +26,9 @@ def run(
     part_size: int,
     lexical: LexicalParams | None = None,
     semantic: SemanticParams | None = None,
+    gain: LexicalParams | None = None,
+    bass: Path | None = None,
+    features: Path | None = None,
     precision: Precision = "auto",
 ) -> None:
     scorer: Scorer = lexical_scores
@@ -34,8 +37,15 @@ def run(
         from rbass.model.semantic import SemanticScorer
 
         scorer = SemanticScorer(semantic.model, Runtime.choose(precision))
+    if bass:
+        from rbass.model.bundle import Bundle
+        from rbass.model.gain import GainScorer
+        from rbass.model.runtime import Runtime
+
+        runtime = Runtime.choose(precision)
+        scorer = GainScorer(Bundle.load(bass / "bundle", runtime).backbone, runtime)
     splits = {
-        split: Examples(blocks, split, limit=train_recordings if split == "train" else None)
+        split: Examples(blocks, split, features, train_recordings if split == "train" else None)
         for split in SPLITS
     }
     for path, part in progress(own_parts(job, splits, part_size), "labelling parts"):
@@ -47,15 +57,19 @@ def merge(
     job: Job,
     lexical: LexicalParams | None = None,
     semantic: SemanticParams | None = None,
+    gain: LexicalParams | None = None,
     **_: object,
 ) -> None:
-    params = semantic or lexical
+    params, kind = (
+        semantic or lexical or gain,
+        "semantic" if semantic else "gain" if gain else "lexical",
+    )
     assert params is not None
     for split in SPLITS:
         scores = chain.from_iterable(line["scores"] for line in part_lines(job, split))
         pooled = np.fromiter(scores, np.float64)
         if split == "train":
-            threshold = _threshold(pooled, params)
+            threshold = _threshold(pooled, params, kind)
         labelled = (
             line | {"relevant": [score > threshold for score in line["scores"]]}
             for line in part_lines(job, split)
@@ -84,12 +98,11 @@ def lexical_scores(examples: Sequence[Example]) -> list[list[float]]:
     return scores
 
 
-def _threshold(scores: np.ndarray, params: LexicalParams) -> float:
+def _threshold(scores: np.ndarray, params: LexicalParams, kind: str) -> float:
     share = params.drop_share
     threshold = params.threshold if share is None else float(np.quantile(scores, share))
     dropped = float(np.mean(scores <= threshold))
     if not _RAREST_LABEL <= dropped <= 1 - _RAREST_LABEL:
-        kind = "semantic" if isinstance(params, SemanticParams) else "lexical"
         raise InputError(
             f"labels.{kind}: a threshold of {threshold:.3g} drops {dropped:.1%} of the training "
             "blocks, so the labels are nearly all alike; change `threshold` or `drop_share`"

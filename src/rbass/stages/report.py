@@ -44,7 +44,7 @@ def run(
     headline = [
         row
         for row in table
-        if row["selected"]
+        if row["name"] == "selected"
         or (not row["matched_to"] and row["threshold"] in (None, DEFAULT_GATE_THRESHOLD))
     ]
     metrics = {
@@ -60,10 +60,10 @@ def run(
     recordings = zip(Examples(blocks, split), read_outputs(decode, baselines), strict=True)
     write_page(job.out / "report.html", evaluation, statistics, plots, recordings, split)
 
-    print(f"{'system':<20}{'dropped %':>10}{'ROUGE-L':>9}{'speed-up':>10}")
+    print(f"{'system':<30}{'dropped %':>10}{'ROUGE-L':>9}{'speed-up':>10}")
     for row in headline:
-        speedup = f"{row['speedup']:>10.2f}" if row["speedup"] else ""
-        print(f"{row['name']:<20}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}{speedup}")
+        speedup = f"{row['speedup']:>10.2f}" if row.get("speedup") else ""
+        print(f"{row['name']:<30}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}{speedup}")
 
 
 def _rounded(key: str, value: Any) -> Any:

@@ -13,7 +13,6 @@ from rbass.model.bundle import Bundle
 from rbass.model.encodings import frozen_encoder
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import Reading, read_through
-from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.model.spool import Spool, Ticket
@@ -39,7 +38,7 @@ def collect_cases(
     random: Random,
 ) -> list[Case]:
     """Reads recordings as a gate that errs now and then would, noting what it is shown."""
-    backbone, empty = bundle.backbone, Memory(bundle.memory_size)
+    backbone, empty = bundle.backbone, bundle.empty_memory()
     drafts = Drafts(Search(backbone, runtime, _RECORDINGS_AT_ONCE), params.draft_tokens)
     encode = frozen_encoder(backbone, runtime)
     cases: list[Case] = []

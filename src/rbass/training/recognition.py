@@ -23,7 +23,7 @@ class Recognition(Objective[Example]):
         self.model = nn.ModuleList([backbone, self._ctc]).to(runtime.device)
 
     def length(self, item: Example) -> int:
-        return sum(len(block.frames) for block in item.blocks if block.frames is not None)
+        return sum(len(block.audio) for block in item.blocks)
 
     def prefetch(self, item: Example) -> None:
         prefetch(block.frames for block in item.blocks)
@@ -33,7 +33,9 @@ class Recognition(Objective[Example]):
         texts = [utterance.text for utterance in utterances]
         with self._runtime.autocast():
             encoded = self._backbone.encode(utterances)
-            attention = self._backbone.text_loss(encoded, texts, self._params.label_smoothing)
+            attention = self._backbone.text_loss(
+                [[each] for each in encoded], texts, self._params.label_smoothing
+            )
         states, state_mask = pad(encoded)
         tokens, token_mask = pad(
             [torch.tensor(self._backbone.tokenize(text), device=states.device) for text in texts]

@@ -3,19 +3,23 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
-import torch
 from torch import Tensor
 
 from rbass.frames import prefetch
 from rbass.model.backbone import Backbone
 from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.loop import Reading, read_through, walk
-from rbass.model.memory import Memory
+from rbass.model.padding import Parts
 from rbass.model.runtime import Runtime
+from rbass.model.writer import with_neighbours
 from rbass.params import SummaryTrainingParams
 from rbass.records import Block, Example
 from rbass.training.trainer import Objective
+
+if TYPE_CHECKING:
+    from rbass.model.retrieval import Library
 
 
 class Summarization(Objective[Example]):
@@ -27,23 +31,26 @@ class Summarization(Objective[Example]):
         runtime: Runtime,
         frozen_cache: Path | None = None,
         kept: Mapping[str, Sequence[int]] | None = None,
+        library: "Library | None" = None,
     ) -> None:
         """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
 
-        With `kept`, a recording's other blocks are dropped.
+        With `kept`, a recording's other blocks are dropped. A `library` needs a frozen encoder.
         """
         self.model = self._backbone = backbone.to(runtime.device)
-        self._empty = Memory(memory_size)
+        self._empty = backbone.empty_memory(memory_size)
         self._params, self._runtime, self._kept = params, runtime, kept
-        self._encodings = None
+        self._encodings, self._library = None, library
         if frozen_cache:
-            self._encodings = Encodings(frozen_encoder(backbone, runtime), runtime, frozen_cache)
+            self._frozen = frozen_encoder(backbone, runtime)
+            self._encodings = Encodings(self._frozen, runtime, frozen_cache)
             backbone.encoder_module().requires_grad_(False)
 
     def length(self, item: Example) -> int:
         return len(item.summaries[0])
 
     def prefetch(self, item: Example) -> None:
+        (item,) = self._as_read([item])
         blocks = [item.blocks[index] for index in self._wanted(item)]
         prefetch(block.frames for block in blocks if block not in (self._encodings or ()))
 
@@ -52,6 +59,7 @@ class Summarization(Objective[Example]):
         self._backbone.encoder_module().train(training and not self._encodings)
 
     def losses(self, batch: Sequence[Example], random: Random) -> Iterator[Tensor]:
+        batch = self._as_read(batch)
         targets = {example.id: random.choice(example.summaries) for example in batch}
         wanted = [self._wanted(example) for example in batch]
         if self._params.schedule == "every_block":
@@ -64,8 +72,17 @@ class Summarization(Objective[Example]):
         return self._after_last_block(batch, prefixes, targets, self._params.label_smoothing)
 
     def validation_losses(self, batch: Sequence[Example]) -> Iterator[Tensor]:
+        batch = self._as_read(batch)
         targets = {example.id: example.summaries[0] for example in batch}
         return self._after_last_block(batch, list(map(self._wanted, batch)), targets, 0.0)
+
+    def _as_read(self, batch: Sequence[Example]) -> Sequence[Example]:
+        return [example.joined() for example in batch] if self._backbone.reads_whole else batch
+
+    def _memories(self, readings: Sequence[Reading]) -> list[Parts]:
+        if self._library:
+            return with_neighbours(readings, self._library, self._frozen)[0]
+        return [reading.memory.parts for reading in readings]
 
     def _wanted(self, example: Example) -> Sequence[int]:
         return self._kept[example.id] if self._kept else range(len(example.blocks))
@@ -76,7 +93,7 @@ class Summarization(Objective[Example]):
         for updated in walk(self._readings(batch, wanted), self._encode):
             with self._runtime.autocast():
                 loss = self._backbone.text_loss(
-                    [reading.memory.states for reading in updated],
+                    self._memories(updated),
                     [targets[reading.key[0]] for reading in updated],
                     self._params.label_smoothing,
                 )
@@ -94,13 +111,12 @@ class Summarization(Objective[Example]):
             self._encodings.prepare(each.blocks[index] for each, some in pairs for index in some)
         readings = self._readings(batch, [blocks[:-1] for blocks in wanted])
         # An autocast of its own: weights that it casts without gradients are cached until it ends.
-        with torch.no_grad(), self._runtime.autocast():
+        with self._runtime.autocast():
             read_through(readings, self._encode)
         last = [example.blocks[blocks[-1]] for example, blocks in zip(batch, wanted, strict=True)]
-        memories = [
-            reading.memory.add(states).states
-            for reading, states in zip(readings, self._encode(last), strict=True)
-        ]
+        for reading, block, states in zip(readings, last, self._encode(last), strict=True):
+            reading.keep(block, states)
+        memories = self._memories(readings)
         with self._runtime.autocast():
             texts = [targets[example.id] for example in batch]
             loss = self._backbone.text_loss(memories, texts, smoothing)

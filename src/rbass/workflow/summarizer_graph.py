@@ -6,9 +6,9 @@ from rbass.workflow.stage import Stage, same
 
 def summarizer_stages(params: Params) -> list[Stage]:
     """The stages that these parameters call for, each after those that it needs."""
-    audio = params.pretrained is None
+    audio = params.features is not None
     features = same("features") if audio else {}
-    recogniser = same("asr") if audio else {}
+    recogniser = same("asr") if params.asr else {}
     examples = same("blocks") | features
     labels = same(*(f"labels_{kind}" for kind in LABEL_KINDS))
     common = ("seed", "precision")
@@ -16,12 +16,10 @@ def summarizer_stages(params: Params) -> list[Stage]:
     corpus_params = ("corpus",) if params.corpus.path else ("corpus", "seed")
     stages = [Stage("corpus", "corpus", params=corpus_params, constants={"needs_media": audio})]
     if audio:
-        stages += [
-            Stage("features", "features", same("corpus"), ("features", "part_size")),
-            Stage(
-                "asr", "asr", same("corpus", "features"), ("blocks", "conformer", "asr", *common)
-            ),
-        ]
+        stages.append(Stage("features", "features", same("corpus"), ("features", "part_size")))
+    if params.asr:
+        asr_params = ("blocks", "conformer", "asr", *common)
+        stages.append(Stage("asr", "asr", same("corpus", "features"), asr_params))
     stages += [
         Stage("blocks", "blocks", same("corpus") | features, ("blocks",)),
         Stage(
@@ -40,29 +38,45 @@ def summarizer_stages(params: Params) -> list[Stage]:
             "bass",
             "bass",
             examples | recogniser,
-            ("bass", *common) if audio else ("pretrained", "bass", *common),
+            ("bass", *common) if params.asr else ("pretrained", "bass", *common),
         ),
     ]
-    for kind in LABEL_KINDS:
+    if params.labels.gain:
+        gain_params = ("labels.gain", "labels.train_recordings", "part_size", "precision")
+        stages.append(Stage("labels_gain", "labels", examples | same("bass"), gain_params))
+    if params.retrieval:
+        inputs = same("blocks", "bass")
+        stages.append(Stage("bass_retrieval", "retrieval", inputs, ("retrieval", *common)))
+    if params.fnet:
+        stages.append(Stage("fnet", "fnet", examples | recogniser, ("fnet", *common)))
+
+    def outputs(*modules: str) -> dict[str, str]:
+        return same(*(stage.name for stage in stages if stage.module in modules))
+
+    for kind in (name.removeprefix("labels_") for name in outputs("labels")):
         inputs = examples | {"labels": f"labels_{kind}", "summarizer": "bass"}
         if params.adapt:
             stages.append(Stage(f"adapt_{kind}", "adapt", inputs, ("adapt", *common)))
             inputs = inputs | {"summarizer": f"adapt_{kind}"}
-        stages.append(Stage(f"gate_{kind}", "gate", inputs, ("gate", *common)))
+        if params.gate:
+            stages.append(Stage(f"gate_{kind}", "gate", inputs, ("gate", *common)))
         if params.scout:
             stages.append(Stage(f"scout_{kind}", "scout", inputs, ("scout", "seed")))
-    policies = same(*(stage.name for stage in stages if stage.module == "gate"))
-    scouts = same(*(stage.name for stage in stages if stage.module == "scout"))
     if params.select:
-        settings = ("select", "search", "part_size", "precision")
-        stages.append(Stage("calibrate", "calibrate", examples | scouts, settings))
-        scouts = scouts | same("calibrate")
+        inputs = examples | outputs("scout", "retrieval")
+        stages.append(
+            Stage("calibrate", "calibrate", inputs, ("select", "search", "part_size", "precision"))
+        )
     stages += [
         Stage("baselines", "baselines", same("blocks"), ("decode.split",)),
         Stage(
             "decode",
             "decode",
-            examples | labels | same("bass") | policies | scouts,
+            examples
+            | outputs("labels")
+            | outputs("bass", "gate")
+            | outputs("scout")
+            | outputs("calibrate", "retrieval", "fnet"),
             ("decode", "search", "part_size", *common),
         ),
         Stage(

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import numpy as np
+from helpers import FP32, make_example, tiny_backbone
+
+from rbass.model.bundle import Bundle
+from rbass.model.live import Live
+from rbass.model.loop import Reading, read_through
+from rbass.model.retrieval import Library, Neighbours
+from rbass.model.writer import with_neighbours
+from rbass.params import BlockParams, SearchParams
+from rbass.records import Block, Example
+
+
+def example(name, summary, *texts):
+    return Example(name, [Block(name, n, text) for n, text in enumerate(texts)], [summary])
+
+
+TRAINING = [
+    example("bread", "baking bread", "knead the dough", "let it rise"),
+    example("cake", "baking a cake", "whisk the eggs", "let it cool"),
+    example("bike", "fixing a bike", "oil the chain", "pump the tyre"),
+]
+
+
+def test_a_recording_never_finds_itself_by_name_or_by_transcript():
+    library = Library.build(TRAINING, 2)
+    queries = [("new", "knead the dough"), ("bread", "knead the dough"), ("", TRAINING[0].text)]
+    stranger, itself, copy = (each.summaries for each in library.neighbours(queries))
+    assert stranger[0] == "baking bread"
+    assert "baking bread" not in itself + copy
+    assert copy[0] == "baking a cake"
+
+
+def test_a_dropped_block_calls_up_nothing():
+    backbone, library = tiny_backbone("bart"), Library.build(TRAINING, 2)
+    blocks = example("new", "", "whisk eggs", "oil chain, pump tyre").blocks
+    readings = [Reading(blocks, backbone.empty_memory(64), {index}) for index in (0, 1)]
+    read_through(readings, backbone.encode)
+    memories, neighbours = with_neighbours(readings, library, backbone.encode)
+    assert [each.summaries for each in neighbours] == [["baking a cake"], ["fixing a bike"]]
+    assert [len(parts) for parts in memories] == [2, 2]
+
+
+def test_the_vote_prefers_agreement_and_weighs_the_models_own():
+    summaries = ["an odd one", "learn to swim free", "learn to dive free", "learn to swim fast"]
+    voters = Neighbours(summaries, np.array([0.34, 0.22, 0.22, 0.22]))
+    assert voters.elect() == "learn to swim free"
+    assert [block.text for block in voters.blocks(2)] == [
+        "similar 1: learn to swim free",
+        "similar 2: an odd one",
+    ]
+    assert [voters.elect("cook rice", share) for share in (0.1, 0.6)] == [summaries[1], "cook rice"]
+
+
+def test_a_bundle_keeps_its_library_and_copes_with_unknown_words(tmp_path):
+    search = SearchParams(max_tokens=4, own_vote=0.0)
+    bundle = Bundle(tiny_backbone("bart"), BlockParams(), search=search)
+    replace(bundle, library=Library.build(TRAINING, 2)).save(tmp_path)
+    live = Live(Bundle.load(tmp_path, FP32), FP32)
+    assert live.summarize(example("new", "", "oil chain").blocks) == ["fixing a bike"]
+    unknown = make_example("a", 2).blocks
+    assert live.summarize(unknown) == Live(bundle, FP32).summarize(unknown)
