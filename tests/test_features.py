@@ -92,7 +92,7 @@ def test_bad_media_is_named(tmp_path, fields, message):
     np.save(tmp_path / "pickled.npy", np.array([{}]))
     np.save(tmp_path / "nan.npy", np.full((9, 40), np.nan))
     with pytest.raises(InputError, match=message):
-        extract(tmp_path, **fields)
+        run_stage(tmp_path, **fields)
 
 
 def voice(hertz, seconds=1.0):
