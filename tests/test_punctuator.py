@@ -1,3 +1,4 @@
+import shutil
 from dataclasses import replace
 from random import Random
 
@@ -120,3 +121,13 @@ def test_too_little_text_and_a_wrong_folder_are_refused(tmp_path):
         gather(tmp_path, "Too short.")
     with pytest.raises(InputError, match="not a punctuator's bundle"):
         Punctuator.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "name", ["punctuator.json", "model.safetensors", "encoder/model.safetensors"]
+)
+def test_a_damaged_bundle_is_named(trained, tmp_path, name):
+    folder = shutil.copytree(trained / "bundle", tmp_path / "mine")
+    (folder / name).write_text("{}")
+    with pytest.raises(InputError, match="mine: the bundle is damaged"):
+        Punctuator.load(folder, FP32)

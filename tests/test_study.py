@@ -59,7 +59,9 @@ def test_a_voiced_hungarian_text_goes_through_every_stage(study):
     assert found["rouge"]["MT-MP"]["rouge_su4"] == {"recall": 100, "precision": 100, "f": 100}
     page = (study / "results/report.html").read_text(encoding="utf-8")
     assert page.count("<img") == 4
-    assert all(said in page for said in ("One document", "synthesised speech", "own MT-MP summary"))
+    assert all(
+        said in page for said in ("too few documents", "synthesised speech", "own MT-MP summary")
+    )
 
 
 def test_mlflow_has_the_stages_the_rows_and_the_punctuator(study):

@@ -127,8 +127,10 @@ def test_punctuation_f1_is_micro_averaged_over_the_marks():
         TABLE.lower().replace("\t", ";") + ";\n",
         TABLE.replace("\t", "   "),
         TABLE.replace("6,400", '"6,400"').replace("\t", ","),
+        "".join("\t".join(row.split("\t")[::-1]) + "\n" for row in TABLE.splitlines()),
+        "".join(f"{n}\t{row}\tseen\n" for n, row in enumerate(TABLE.splitlines())),
     ],
-    ids=["clean", "titled", "semicolons", "spaces", "csv"],
+    ids=["clean", "titled", "semicolons", "spaces", "csv", "swapped", "more columns"],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     (tmp_path / "t").write_bytes(content.encode())
@@ -177,7 +179,7 @@ def test_a_corpus_without_splits_is_halved_and_no_text_is_on_both_sides(tmp_path
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("t.tsv", TABLE + "what\tCOLON\n", "t.tsv:7: not a word followed by"),
+        ("t.tsv", TABLE + "what\tCOLON\n", "t.tsv:7: not a word and one of"),
         ("t.txt", "\n", "t.txt: no transcript"),
         ("t.asr.txt", "a", "without its gold text, t.txt"),
         ("train_test.txt", "a", "fits several splits"),

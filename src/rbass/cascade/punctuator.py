@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import regex
 import torch
+from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
@@ -62,14 +63,17 @@ class Punctuator(nn.Module):
     @classmethod
     def load(cls, folder: Path, runtime: Runtime | None = None) -> Self:
         folder, runtime = find_punctuator(Path(folder)), runtime or Runtime.choose("auto")
-        with loading(str(folder)):
-            description = read_json(folder / DESCRIPTION)
-            if description["format"] > FORMAT:
-                raise InputError(f"{folder}: written by a newer rbass; upgrade to open it")
-            encoder = AutoModel.from_pretrained(folder / "encoder", dtype=runtime.dtype)
-            tokenizer = AutoTokenizer.from_pretrained(folder / "encoder")
-        punctuator = cls(encoder, tokenizer, runtime)
-        load_weights(punctuator.head, folder / WEIGHTS)
+        try:
+            with loading(str(folder)):
+                if read_json(folder / DESCRIPTION)["format"] > FORMAT:
+                    raise InputError(f"{folder}: written by a newer rbass; upgrade to open it")
+                # As a relative path, a missing folder would be taken for a hub's name.
+                inner = (folder / "encoder").resolve(strict=True)
+                encoder = AutoModel.from_pretrained(inner, dtype=runtime.dtype)
+                punctuator = cls(encoder, AutoTokenizer.from_pretrained(inner), runtime)
+                load_weights(punctuator.head, folder / WEIGHTS)
+        except (KeyError, SafetensorError) as error:
+            raise InputError(f"{folder}: the bundle is damaged ({error})") from None
         return punctuator.eval()
 
     def save(self, folder: Path) -> None:

@@ -31,7 +31,7 @@ def finding(systems: dict[str, Any]) -> str:
     difference = costs["punctuation_minus_recognition"]
     match difference["interval"]:
         case None:
-            verdict = "One document cannot show which kind of error costs more"
+            verdict = "There are too few documents to show which kind of error costs more"
         case low, _ if low > 0:
             verdict = "Punctuation errors cost more than recognition errors"
         case _, high if high < 0:

@@ -17,6 +17,8 @@ from rbass.text import words
 
 Scores = dict[str, dict[str, Any]]
 """By scenario: each metric's recall, precision and F, and the summary's words."""
+# Of fewer documents, all lean the same way by chance more than one time in twenty.
+_FEWEST_FOR_AN_INTERVAL = 6
 _COSTS = {
     "recognition": ("MT-MP", "AT-MP"),
     "punctuation": ("MT-MP", "MT-AP"),
@@ -69,7 +71,7 @@ def _mean(values: list[Any]) -> Any:
 
 
 def _costs(documents: list[Scores], resamples: int, seed: int) -> dict[str, Any]:
-    """Points of recall lost, with a paired 95% interval where there are several documents."""
+    """Points of recall lost, with a paired 95% interval where there are enough documents."""
     losses = {
         (metric, name): [
             d[better][metric]["recall"] - d[worse][metric]["recall"] for d in documents
@@ -79,7 +81,8 @@ def _costs(documents: list[Scores], resamples: int, seed: int) -> dict[str, Any]
         if {better, worse} <= set(documents[0])
     }
     costs: dict[str, Any] = defaultdict(dict)
+    enough = len(documents) >= _FEWEST_FOR_AN_INTERVAL
     bounds = intervals(list(losses.values()), resamples, seed)
     for ((metric, name), values), interval in zip(losses.items(), bounds, strict=True):
-        costs[metric][name] = {"mean": fmean(values), "interval": interval if values[1:] else None}
+        costs[metric][name] = {"mean": fmean(values), "interval": interval if enough else None}
     return costs
