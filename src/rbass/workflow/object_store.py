@@ -68,7 +68,8 @@ def fetch_pinned(pinned: str, folder: Path, is_corpus: bool) -> Path:
 
 
 def _is_text(name: str) -> bool:
-    return "/" not in name and is_corpus_file(name)
+    """A folder of audio may have a summary beside each file."""
+    return name.lower().endswith(".txt") or ("/" not in name and is_corpus_file(name))
 
 
 def _fetch(objects: dict[str, str], folder: Path, wanted: Callable[[str], bool]) -> Path:

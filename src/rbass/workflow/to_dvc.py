@@ -62,9 +62,9 @@ def media_dependencies(params: AnyParams, project: Path) -> list[str]:
 def _media(params: AnyParams, corpus: Path) -> set[Path]:
     if isinstance(params, StudyParams):
         return set(map(Path, audio_files(corpus)))
-    if params.pretrained:
-        return set()
-    return {Path(recording.media) for recording in read_corpus(corpus, needs_media=True)}
+    listens = params.pretrained is None
+    # Without a transcript, a text recipe reads the audio too.
+    return {Path(each.media) for each in read_corpus(corpus, listens) if listens or not each.text}
 
 
 def portable(path: Path, project: Path) -> str:
