@@ -12,6 +12,7 @@ blocks:
 
 features:
   mel_bins: 40 # for recordings given as audio; given features keep their own width
+  pitch: true
 
 conformer:
   width: 512
