@@ -15,6 +15,8 @@ _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
 _FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
 _ASIDE_SCALE = 0.2
+# So that a summary spans its input, sentences within this share of it from a chosen one lose.
+_NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
 # Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
 _TERM_WORTH, _SENTENCE_COST = 0.3, 8
 
@@ -50,11 +52,13 @@ class Ranking:
 
     def __iter__(self) -> Iterator[int]:
         """Positions, best first. A phrase counts for the first sentence that brings it."""
-        worth, taken = self._worth.copy(), np.zeros(len(self._said), bool)
-        for _ in self._said:
-            yield (best := int(np.where(taken, -1, self._scores(worth)).argmax()))
-            taken[best] = True
+        worth, room = self._worth.copy(), np.ones(count := len(self._said))
+        for _ in range(count):
+            yield (best := int(np.where(room > 0, room * self._scores(worth), -1).argmax()))
             worth[self._phrases.phrase[self._phrases.sentence == best]] = 0
+            nearness = 1 - np.abs(np.arange(count) - best) / (_NEIGHBOURHOOD * count)
+            room = np.minimum(room, 1 - _CROWDING * nearness)
+            room[best] = 0
 
     def _scores(self, worth: Floats) -> Floats:
         phrases = self._phrases

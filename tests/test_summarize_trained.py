@@ -1,0 +1,167 @@
+"""Trained bundles behind `summarize`, wherever they are kept."""
+
+import json
+import os
+import sys
+
+import numpy as np
+import pytest
+from helpers import make_job, run, tiny_backbone
+from recordings import RATE, TALK, TINY, silence, speech, wav
+
+import rbass
+from rbass import s3
+from rbass.data.manifest import read_corpus
+from rbass.data.stored import read_outputs, read_recordings
+from rbass.errors import InputError
+from rbass.metrics.wer import word_error_rate
+from rbass.model.bundle import Bundle
+from rbass.model.live import Live
+from rbass.params import BlockParams, CorpusParams, SearchParams
+from rbass.records import SPLITS
+from rbass.stages import corpus
+from rbass.workflow.object_store import ObjectStore
+
+TEXT = " ".join(TALK)
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    """An untrained bundle that reads transcripts."""
+    folder = tmp_path_factory.mktemp("stage") / "bundle"
+    backbone = tiny_backbone("t5", words=sorted(set(TEXT.split())))
+    Bundle(backbone, BlockParams(seconds=5, words=20), search=SearchParams(max_tokens=6)).save(
+        folder
+    )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def recording(demo):
+    return demo / "work/corpus" / next(read_recordings(demo / "work/corpus", "test")).audio
+
+
+@pytest.fixture
+def given(monkeypatch):
+    """The text of each block that a model is given."""
+    texts, read = [], Live.read
+
+    def spy(self, blocks, **options):
+        return read(self, (texts.append(each.text) or each for each in blocks), **options)
+
+    monkeypatch.setattr(Live, "read", spy)
+    return texts
+
+
+def test_an_audio_bundle_gives_the_pipelines_summary(demo, recording):
+    outputs = next(iter(read_outputs(demo / "work/decode")))
+    summary = rbass.summarize(recording, model=demo / "work/bass")
+    assert (summary.summary, len(summary.blocks)) == (
+        outputs.summaries["bass"].text,
+        outputs.blocks,
+    )
+    assert summary.blocks[-1].end == pytest.approx(summary.duration, abs=0.05)
+
+    gated = demo / "work/gate_semantic/bundle"
+    *updates, last = rbass.stream(recording, model=gated)
+    assert len(updates) == sum(block.kept for block in last.blocks)
+    assert last.blocks[1].relevance is not None
+    assert rbass.summarize(recording, model=gated, keep_all=True).summary == summary.summary
+
+
+def test_an_audio_bundle_invents_nothing_and_refuses_text(demo, tmp_path):
+    summarizer = rbass.Summarizer(model=demo / "work/bass")
+    summary = summarizer.summarize(wav(tmp_path / "a.wav", silence(9)))
+    assert (summary.summary, summary.warnings) == ("", [f"{tmp_path}/a.wav: No speech found"])
+    with pytest.raises(InputError, match="takes audio"):
+        summarizer.summarize_text(TEXT)
+
+
+def test_a_transcript_bundle_reads_all_of_a_text(reader, given):
+    summary = rbass.Summarizer(model=reader).summarize_text(TEXT)
+    assert " ".join(given) == TEXT
+    assert len(summary.blocks) == len(given) == -(-len(TEXT.split()) // 20)
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_a_transcript_bundle_hears_audio_through_the_recogniser(reader, given, tmp_path, live):
+    path, options = wav(tmp_path / "a.wav", speech(0, 5)), {"model": reader, "recogniser": TINY}
+    *_, summary = rbass.stream(path, **options) if live else [rbass.summarize(path, **options)]
+    assert word_error_rate([(" ".join(given), " ".join(TALK[:5]))]) < 30
+    assert [block.start for block in summary.blocks] == [0, 5, 10, 15, 20]
+    assert (summary.language, summary.final) == ("en", True)
+
+
+def test_a_bundle_is_read_from_s3(reader, s3_settings):
+    for path in reader.iterdir():
+        s3.upload(path, f"s3://rbass/models/one/{path.name}")
+    output = ObjectStore("s3://rbass/store-of-models").put(reader.parent)
+    expected = rbass.Summarizer(model=reader).summarize_text(TEXT)
+    assert expected.summary
+    for uri in ("s3://rbass/models/one", output):
+        assert rbass.Summarizer(model=uri).summarize_text(TEXT) == expected
+    with pytest.raises(InputError, match="s3://rbass/models: not a model bundle"):
+        rbass.Summarizer(model="s3://rbass/models").load()
+
+
+def test_a_registered_model_runs_from_the_command_and_from_mlflow(demo, recording):
+    expected = rbass.summarize(recording, model=demo / "work/bass").summary
+    done = run("rbass", "summarize", recording, "--model", "models:/rbass-demo-bass/1", cwd=demo)
+    assert done.stdout == expected + "\n"
+    code = (
+        "import sys, mlflow; print(mlflow.pyfunc.load_model(sys.argv[1]).predict(sys.argv[2:])[0])"
+    )
+    env = os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{demo}/.rbass/mlflow.db"}
+    done = run(sys.executable, "-c", code, "models:/rbass-demo-bass/1", recording, env=env)
+    assert done.stdout == expected + "\n"
+
+
+def test_pyfunc_takes_text_paths_and_bytes_but_serves_no_files(reader, tmp_path, monkeypatch):
+    import pandas as pd
+    from mlflow.pyfunc import load_model
+
+    (path := tmp_path / "a.txt").write_text(TEXT)
+    model, expected = load_model(str(reader)), rbass.summarize(path, model=reader).summary
+    monkeypatch.delitem(sys.modules, "mlflow.pyfunc.scoring_server", raising=False)
+    assert model.predict([TEXT, path, str(path), TEXT.encode()]) == [expected] * 4
+    for one in (
+        TEXT,
+        {"text": TEXT},
+        {"text": [TEXT]},
+        pd.DataFrame({"a": [TEXT]}),
+        np.array([TEXT]),
+    ):
+        assert model.predict(one) == [expected]
+
+    from mlflow.pyfunc import scoring_server
+
+    monkeypatch.setitem(sys.modules, scoring_server.__name__, scoring_server)
+    assert json.loads(request(scoring_server, model, TEXT).response) == {"predictions": [expected]}
+    with pytest.raises(Exception, match="InputError"):
+        request(scoring_server, model, str(path))
+
+
+def request(server, model, text):
+    return server.invocations(json.dumps({"inputs": [text]}), "application/json", model, None)
+
+
+def test_a_folder_of_audio_and_summaries_is_a_corpus(tmp_path):
+    (folder := tmp_path / "talks").mkdir()
+    for number, name in enumerate(("a.txt", "B.TXT", "c.summary.txt")):
+        wav(folder / f"{name[0].lower()}.wav", speech(number, number + 1))
+        (folder / name).write_text(f"Summary\n{number}.\n", "utf-8-sig", newline="\r\n")
+    job = make_job(tmp_path)
+    corpus.run(job, CorpusParams(path=str(folder), recogniser=TINY), needs_media=True)
+    found = [each for split in SPLITS for each in read_recordings(job.out, split)]
+    assert [each.split for each in found] == list(SPLITS)
+    found.sort(key=lambda each: each.id)
+    assert [each.summaries for each in found] == [[f"Summary {number}."] for number in range(3)]
+    assert word_error_rate(zip((each.text for each in found), TALK, strict=False)) < 30
+    assert found[0].transcript[-1].end == pytest.approx(len(speech(0, 1)) / RATE - 0.6, abs=0.3)
+
+    # After a kill, the transcripts are not made again: this model would not load.
+    corpus.run(job, CorpusParams(path=str(folder), recogniser=str(folder)), needs_media=True)
+
+    (folder / "a.txt").unlink()
+    with pytest.raises(InputError, match=r"a\.wav: no summary beside it, as a\.txt"):
+        list(read_corpus(folder, needs_media=True))
