@@ -102,6 +102,13 @@ def test_training_noise_changes_words_and_keeps_their_marks(model, monkeypatch):
     assert noisy == clean | {(alma, 2), (van, 0)}
 
 
+def test_training_can_go_on_from_a_bundle(trained, tmp_path):
+    params = PunctuatorParams(start_from=str(trained), steps=1)
+    job = make_job(tmp_path)
+    training_stage.run(job, gather(tmp_path, learnable_text(300)), params, "hu", 0, "bf16")
+    assert read_json(job.out / "validation.json")["all"]["f1"] == 100
+
+
 def test_only_the_upper_layers_and_the_head_learn(tmp_path):
     model = Punctuator.from_encoder(tiny_encoder(tmp_path), 16, FP32)
     freeze(model, 4)

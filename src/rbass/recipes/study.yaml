@@ -22,6 +22,7 @@ text:
 
 punctuator:
   encoder: null
+  start_from: null
   layers: 16
   frozen_layers: 4
   word_noise: 0.08

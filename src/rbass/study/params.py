@@ -40,6 +40,7 @@ class TextParams(Section):
 
 class PunctuatorParams(TrainingParams):
     encoder: Name | None = None
+    start_from: Name | None = None
     layers: PositiveInt = 16
     frozen_layers: NonNegativeInt = 4
     word_noise: Annotated[float, Field(ge=0, le=0.5)] = 0.08

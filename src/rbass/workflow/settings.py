@@ -13,7 +13,13 @@ from rbass.study.params import StudyParams
 AnyParams = Params | StudyParams
 CORPUS_KEY = "corpus.path"
 TEXT_KEYS = (CORPUS_KEY, "text.extra")
-_PATH_KEYS = (*TEXT_KEYS, "punctuation.bundle", "similarity.vectors", "summaries.bundles")
+_PATH_KEYS = (
+    *TEXT_KEYS,
+    "punctuator.start_from",
+    "punctuation.bundle",
+    "similarity.vectors",
+    "summaries.bundles",
+)
 
 
 def is_study(settings: Any) -> bool:

@@ -31,7 +31,11 @@ def run(
     validation = Transcript(**read_json(training_text / "val.json"))
     name = punctuator.encoder or _ENCODERS.get(language, _MULTILINGUAL_ENCODER)
     torch.manual_seed(seed)
-    model = Punctuator.from_encoder(name, punctuator.layers, Runtime.choose(precision))
+    runtime = Runtime.choose(precision)
+    if punctuator.start_from:
+        model = Punctuator.load(Path(punctuator.start_from), runtime).float()
+    else:
+        model = Punctuator.from_encoder(name, punctuator.layers, runtime)
     freeze(model, punctuator.frozen_layers)
     objective = Punctuation(model, training, validation, punctuator.word_noise)
     train(job, objective, objective.training_items, objective.validation_items, punctuator, seed)
