@@ -204,6 +204,12 @@ def test_every_sample_media_file_gives_a_result(shared):
         assert summary.warnings == ([] if summary.summary else [f"{path}: No speech found"])
 
 
+def test_speech_that_starts_under_applause_is_heard(shared):
+    transcript = transcribe(shared / "speech/talks/keynote.mp3", end=24)
+    assert transcript.text.startswith("It's great")
+    assert transcript.words[1].start == pytest.approx(18.7, abs=0.5)
+
+
 def test_the_benchmark_reports_its_ratio_and_error_rates(tmp_path):
     from rbass.bench import summarize as bench
 

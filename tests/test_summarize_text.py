@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import textwrap
 from itertools import pairwise
 from random import Random
@@ -261,10 +262,14 @@ def test_youtubes_rolling_captions_are_read_once(shared):
 def test_the_ranking_beats_the_opening_words_on_meetings(shared):
     from rbass.metrics.rouge import rouge
 
-    meetings = [json.loads(line) for line in read_lines(shared / "ami/ami.jsonl.gz")][::10]
-    references = [[meeting["abstractive"]] for meeting in meetings]
-    ours = [summarize(meeting["transcript"], words=150).summary for meeting in meetings]
-    leads = [" ".join(meeting["transcript"].split()[:150]) for meeting in meetings]
+    meetings = [json.loads(line) for line in read_lines(shared / "qmsum/test.jsonl.gz")][::3]
+    references = [[meeting["general_query_list"][0]["answer"]] for meeting in meetings]
+    turns = ([turn["content"] for turn in meeting["meeting_transcripts"]] for meeting in meetings)
+    texts = [re.sub(r"\{\w+\}", "", "\n\n".join(each)) for each in turns]
+    ours = [summarize(text, words=150).summary for text in texts]
+    leads = [
+        " ".join(words(text)[: len(words(own))]) for text, own in zip(texts, ours, strict=True)
+    ]
     scores = [np.mean(rouge(texts, references, stem=True)["rouge_2"]) for texts in (ours, leads)]
     assert scores[0] > scores[1] + 1
 

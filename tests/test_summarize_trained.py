@@ -6,19 +6,27 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import make_job, run, tiny_backbone
+from helpers import FP32, make_job, run, tiny_backbone
 from recordings import RATE, TALK, TINY, silence, speech, wav
+from studies import tiny_encoder
 
 import rbass
 from rbass import s3
+from rbass.cascade.marks import MARKS
+from rbass.cascade.punctuator import Punctuator
+from rbass.data.audio import read_audio
+from rbass.data.fbank import extract
 from rbass.data.manifest import read_corpus
-from rbass.data.stored import read_outputs, read_recordings
+from rbass.data.stored import read_outputs, read_recordings, split_file
 from rbass.errors import InputError
+from rbass.files import read_jsonl
+from rbass.frames import FEATURE_TYPE
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
+from rbass.model.runtime import Runtime
 from rbass.params import BlockParams, CorpusParams, SearchParams
-from rbass.records import SPLITS
+from rbass.records import SPLITS, Block
 from rbass.stages import corpus
 from rbass.workflow.object_store import ObjectStore
 
@@ -43,30 +51,34 @@ def recording(demo):
 
 @pytest.fixture
 def given(monkeypatch):
-    """The text of each block that a model is given."""
-    texts, read = [], Live.read
+    """Each block that a model is given."""
+    seen, read = [], Live.read
 
     def spy(self, blocks, **options):
-        return read(self, (texts.append(each.text) or each for each in blocks), **options)
+        return read(self, (seen.append(each) or each for each in blocks), **options)
 
     monkeypatch.setattr(Live, "read", spy)
-    return texts
+    return seen
 
 
-def test_an_audio_bundle_gives_the_pipelines_summary(demo, recording):
+def test_an_audio_bundle_is_given_what_the_pipeline_gave_it(demo, recording, given):
     outputs = next(iter(read_outputs(demo / "work/decode")))
     summary = rbass.summarize(recording, model=demo / "work/bass")
     assert (summary.summary, len(summary.blocks)) == (
         outputs.summaries["bass"].text,
         outputs.blocks,
     )
+    place = next(read_jsonl(split_file(demo / "work/features", "test")))
+    stored = np.fromfile(demo / "work/features" / place["file"], FEATURE_TYPE)
+    stored = stored.reshape(-1, place["width"])[place["start"] :][: place["count"]]
+    np.testing.assert_array_equal(np.concatenate([each.frames for each in given]), stored)
     assert summary.blocks[-1].end == pytest.approx(summary.duration, abs=0.05)
 
     gated = demo / "work/gate_semantic/bundle"
     *updates, last = rbass.stream(recording, model=gated)
     assert len(updates) == sum(block.kept for block in last.blocks)
     assert last.blocks[1].relevance is not None
-    assert rbass.summarize(recording, model=gated, keep_all=True).summary == summary.summary
+    assert rbass.summarize(recording, model=gated, keep_all=True) == summary
 
 
 def test_an_audio_bundle_invents_nothing_and_refuses_text(demo, tmp_path):
@@ -79,15 +91,37 @@ def test_an_audio_bundle_invents_nothing_and_refuses_text(demo, tmp_path):
 
 def test_a_transcript_bundle_reads_all_of_a_text(reader, given):
     summary = rbass.Summarizer(model=reader).summarize_text(TEXT)
-    assert " ".join(given) == TEXT
+    assert " ".join(each.text for each in given) == TEXT
     assert len(summary.blocks) == len(given) == -(-len(TEXT.split()) // 20)
+
+
+def test_a_whisper_bundle_is_given_whispers_features(tmp_path):
+    backbone, search = tiny_backbone("whisper"), SearchParams(max_tokens=6)
+    bundle = Bundle(backbone, BlockParams(), search=search)
+    bundle.save(tmp_path / "bundle")
+    path = wav(tmp_path / "a.wav", speech(0, 3))
+    frames = np.concatenate([*extract(read_audio(path), backbone.features)]).astype(FEATURE_TYPE)
+    blocks = [Block("", 0, "", frames[:1000]), Block("", 1, "", frames[1000:])]
+    (expected,) = Live(bundle, Runtime.choose("auto")).summarize(blocks)
+    summary = rbass.summarize(path, model=tmp_path / "bundle")
+    assert (summary.summary, len(summary.blocks)) == (expected, 2)
+
+
+def test_a_punctuator_decides_where_sentences_end(tmp_path):
+    punctuator = Punctuator.from_encoder(tiny_encoder(tmp_path / "encoder"), 1, FP32)
+    punctuator.head.bias.data[MARKS.index("?")] = 100
+    (tmp_path / "bundle").mkdir()
+    punctuator.save(tmp_path / "bundle")
+    summarizer = rbass.Summarizer(punctuator=tmp_path / "bundle")
+    summary = summarizer.summarize_text("00:01.000 --> 00:03.000\nalma kert")
+    assert summary.sentences == [rbass.Sentence("alma?", 1, 2), rbass.Sentence("kert?", 2, 3)]
 
 
 @pytest.mark.parametrize("live", [False, True])
 def test_a_transcript_bundle_hears_audio_through_the_recogniser(reader, given, tmp_path, live):
     path, options = wav(tmp_path / "a.wav", speech(0, 5)), {"model": reader, "recogniser": TINY}
     *_, summary = rbass.stream(path, **options) if live else [rbass.summarize(path, **options)]
-    assert word_error_rate([(" ".join(given), " ".join(TALK[:5]))]) < 30
+    assert word_error_rate([(" ".join(each.text for each in given), " ".join(TALK[:5]))]) < 30
     assert [block.start for block in summary.blocks] == [0, 5, 10, 15, 20]
     assert (summary.language, summary.final) == ("en", True)
 
@@ -105,15 +139,15 @@ def test_a_bundle_is_read_from_s3(reader, s3_settings):
 
 
 def test_a_registered_model_runs_from_the_command_and_from_mlflow(demo, recording):
-    expected = rbass.summarize(recording, model=demo / "work/bass").summary
-    done = run("rbass", "summarize", recording, "--model", "models:/rbass-demo-bass/1", cwd=demo)
-    assert done.stdout == expected + "\n"
-    code = (
-        "import sys, mlflow; print(mlflow.pyfunc.load_model(sys.argv[1]).predict(sys.argv[2:])[0])"
-    )
+    expected = rbass.summarize(recording, model=demo / "work/gate_semantic")
+    uri = "models:/rbass-demo-gate_semantic/1"
+    done = run("rbass", "summarize", recording, "--model", uri, "--json", cwd=demo)
+    assert json.loads(done.stdout) == {"file": str(recording), **expected.to_dict()}
+    code = "import sys, mlflow; print(mlflow.pyfunc.load_model(sys.argv[1]).predict(sys.argv[2:]))"
     env = os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{demo}/.rbass/mlflow.db"}
-    done = run(sys.executable, "-c", code, "models:/rbass-demo-bass/1", recording, env=env)
-    assert done.stdout == expected + "\n"
+    assert (
+        run(sys.executable, "-c", code, uri, recording, env=env).stdout == f"{[expected.summary]}\n"
+    )
 
 
 def test_pyfunc_takes_text_paths_and_bytes_but_serves_no_files(reader, tmp_path, monkeypatch):

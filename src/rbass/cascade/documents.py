@@ -18,7 +18,7 @@ from rbass.errors import InputError
 from rbass.files import read_lines
 from rbass.text import STOP_WORDS, words, written_words
 
-MAX_BYTES = 50_000_000
+MAX_BYTES = 20_000_000
 _MARKDOWN = regex.compile(r"^\s*(?:#+|[*>-])\s|\*\*|\[\d+:\d\d(?::\d\d)?\]")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 _END_MARK = regex.compile(r"[.?!。？！؟।]\W*$")

@@ -238,7 +238,7 @@ def _widened(words: Sequence[_Placed], voiced: np.ndarray) -> Iterator[_Placed]:
         before = np.flatnonzero(~voiced[floor : word.start])
         after = np.flatnonzero(~voiced[word.end : ceiling])
         start = floor + before[-1] + 1 if len(before) else word.start
-        yield _Placed(word.text, start, word.end + (after[0] if len(after) else 0))
+        yield _Placed(word.text, int(start), word.end + (int(after[0]) if len(after) else 0))
 
 
 def _timed(tape: Tape, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:
@@ -246,8 +246,12 @@ def _timed(tape: Tape, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:
     positions = np.arange(word.start, max(word.end, word.start + 1))
     frames = clip[positions[voiced[positions]]]
     if not len(frames):
-        audible = np.flatnonzero(voiced if voiced.any() else clip != SILENT)
-        frames = clip[audible[[np.abs(audible - positions.mean()).argmin()]]]
+        # Just beside speech, it is misplaced. Far from any, the detector has missed it.
+        for candidates in (np.flatnonzero(voiced), np.flatnonzero(clip != SILENT)):
+            distances = np.abs(candidates - positions[-1])
+            frames = clip[candidates[distances.argsort()[:1]]]
+            if len(frames) and distances.min() <= 2 * _PAUSE:
+                break
     runs = np.split(frames, np.flatnonzero(np.diff(frames) > _PAUSE) + 1)
     run = max(reversed(runs), key=len)
     return Word(word.text, tape.time(run[0]), tape.time(run[-1] + 1))

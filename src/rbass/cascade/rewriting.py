@@ -68,10 +68,12 @@ class Rewriter:
         source = self._tokenizer.encode(text).tokens
         (result,) = self._model.translate_batch(
             [source],
-            beam_size=2,
+            # BART must be made to start with its opening token, or it may write nonsense.
+            target_prefix=[["<s>"]] if source[0] == "<s>" else None,
+            beam_size=4,
             no_repeat_ngram_size=3,
             # A summary forced to outgrow its source would be invention.
-            min_decoding_length=min(tokens // 2, len(source) // 3),
+            min_decoding_length=min(tokens // 3, len(source) // 3),
             max_decoding_length=tokens,
         )
         ids = [self._tokenizer.token_to_id(token) or 0 for token in result.hypotheses[0]]

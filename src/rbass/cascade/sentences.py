@@ -1,5 +1,6 @@
 """Splits words into sentences: by their marks, else by pauses, else by a language model."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
@@ -10,13 +11,14 @@ import sentencex
 from rbass.cascade.documents import Document
 from rbass.cascade.words import Word
 
-_LONGEST_BARE, _LONGEST_WITH_COMMAS, _LONGEST_HEARD = 60, 120, 50
+_LONGEST_BARE, _LONGEST_MARKED, _LONGEST_HEARD = 60, 120, 50
 _USUAL_WORDS, _LONGEST_PIECE = 14, 40
 _LENGTH_WEIGHT, _CLAUSE_BONUS = 1.5, 2.0
 # A pause of this length makes a sentence's end as likely as not.
 _TELLING_PAUSE = 0.25
 _SHORTEST_PAUSE, _WORDS_A_PAUSE = 0.15, 30
 _SILENCE_THAT_ENDS = 3.0
+_WINDOW = 400
 _CLAUSE_END = regex.compile(r"[,;:，、；.?!]\W*$")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 
@@ -24,13 +26,14 @@ _LETTER = regex.compile(r"[\p{L}\p{N}]")
 def split(document: Document, heard: bool = False) -> list[list[Word]]:
     """No word is changed. `heard` words are a recogniser's, whose pauses can be trusted."""
     said, sentences = document.words, []
-    for start, end in pairwise(_marked_ends(document)):
+    ends = _marked_ends(document)
+    # In text that has its marks, a long sentence is taken to be one.
+    marked = len(said) < _LONGEST_BARE * (len(ends) - 2)
+    for start, end in pairwise(ends):
         run = said[start:end]
-        if heard:
-            longest = _LONGEST_HEARD
-        else:
-            commas = sum(bool(_CLAUSE_END.search(word.text)) for word in run[:-1])
-            longest = _LONGEST_WITH_COMMAS if commas > 1 else _LONGEST_BARE
+        longest = _LONGEST_HEARD if heard else _LONGEST_BARE
+        if not heard and len(run) > longest and (marked or _clause_ends(run).sum() > 2):
+            longest = _LONGEST_MARKED
         cuts = best_cuts(_odds(run, document, heard)) if len(run) > longest else [0, len(run)]
         sentences += [run[first:last] for first, last in pairwise(cuts)]
     return [each for each in sentences if any(_LETTER.search(word.text) for word in each)]
@@ -53,32 +56,42 @@ def best_cuts(odds: np.ndarray) -> list[int]:
 
 
 def _marked_ends(document: Document) -> list[int]:
-    said = document.words
-    offsets = np.array(list(accumulate(len(word.text) for word in said)))
-    text = "".join(word.text for word in said)
-    found = sentencex.get_sentence_boundaries(document.language or "en", text)
-    # Only between words: a mark inside one, as in a web address, ends nothing.
-    marks = [each["start_index"] + len(each["text"].rstrip()) for each in found]
-    holders = offsets.searchsorted(marks).clip(max=len(said) - 1).tolist()
-    ends = {
-        holder + 1
-        for holder, mark in zip(holders, marks, strict=True)
-        if not _LETTER.search(text[mark : offsets[holder]])
-    }
+    said, start = document.words, 0
+    ends = {0, len(said), *document.ends}
+    # sentencex takes time quadratic in a paragraph's length, so it gets a window at a time.
+    while start < len(said):
+        found = _ends_among(said[start : start + _WINDOW], document.language or "en")
+        ends.update(start + end for end in found)
+        start += max(found, default=_WINDOW - 1)
     if document.timed:
         ends.update(np.flatnonzero(_pauses(said) > _SILENCE_THAT_ENDS) + 1)
-    return sorted({0, len(said), *ends, *document.ends})
+    return sorted(ends)
+
+
+def _ends_among(said: Sequence[Word], language: str) -> list[int]:
+    """Only between words: a mark inside one, as in a web address, ends nothing."""
+    offsets = list(accumulate(len(word.text) for word in said))
+    text, ends = "".join(word.text for word in said), []
+    for sentence in sentencex.get_sentence_boundaries(language, text):
+        mark = sentence["start_index"] + len(sentence["text"].rstrip())
+        holder = bisect_left(offsets, mark)
+        if holder < len(said) - 1 and not _LETTER.search(text[mark : offsets[holder]]):
+            ends.append(holder + 1)
+    return ends
 
 
 def _odds(run: Sequence[Word], document: Document, heard: bool) -> np.ndarray:
-    pauses = _pauses(run)
-    clauses = np.array([bool(_CLAUSE_END.search(word.text)) for word in run])
+    pauses, clauses = _pauses(run), _clause_ends(run)
     if heard or (clauses | (pauses > _SHORTEST_PAUSE)).sum() * _WORDS_A_PAUSE > len(run):
         return 2 * np.log((pauses + 0.05) / (_TELLING_PAUSE + 0.05)) + _CLAUSE_BONUS * clauses
 
     from rbass.cascade.boundaries import odds_of_ends
 
     return odds_of_ends([word.text.strip() for word in run], document.language)
+
+
+def _clause_ends(run: Sequence[Word]) -> np.ndarray:
+    return np.array([bool(_CLAUSE_END.search(word.text)) for word in run])
 
 
 def _pauses(said: Sequence[Word]) -> np.ndarray:

@@ -23,8 +23,9 @@ LONGEST_CLIP = int(30 / FRAME_SECONDS)
 VOICED = 0.4
 
 # In frames.
-_SMOOTHING, _MARGIN, _SLACK = 5, 10, 5
-_REACH = _SMOOTHING + _MARGIN
+_SMOOTHING, _MARGIN, _SLACK, _LEAD_IN = 5, 10, 5, 47
+_REACH = _SMOOTHING + _LEAD_IN
+_MASKING_LEVEL = 0.04
 _CONTEXT_SAMPLES = 64
 _FULL_SCALE = 32767
 
@@ -107,8 +108,12 @@ class Tape:
     def speech_in(self, first: int, last: int) -> Clip:
         """The frames from `first` up to `last` that are in or near speech."""
         offset = max(first - _REACH, 0)
-        voiced = _smooth(np.array(self._voicing[offset : last + _REACH]), _SMOOTHING) > VOICED
-        near = offset + np.flatnonzero(_smooth(voiced, 2 * _MARGIN + 1))
+        stretch = slice(offset, min(last + _REACH, len(self._voicing)))
+        voiced = _smooth(np.array(self._voicing[stretch]), _SMOOTHING) > VOICED
+        # The detector is late to notice speech that starts under applause or music.
+        masked = _smooth(np.array(self._loudness[stretch]), 2 * _MARGIN + 1) > _MASKING_LEVEL
+        masked &= np.convolve(voiced, np.ones(_LEAD_IN))[_LEAD_IN - 1 :] > 0
+        near = offset + np.flatnonzero(masked | (_smooth(voiced, 2 * _MARGIN + 1) > 0))
         return near[(near >= first) & (near < last)]
 
     def _speech(self, chunks: Iterable[Samples]) -> Iterator[tuple[Clip, int]]:

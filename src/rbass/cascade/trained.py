@@ -14,7 +14,7 @@ from rbass.cascade.tape import Tape, has_speech
 from rbass.cascade.words import Word, join
 from rbass.data.audio import SAMPLE_RATE, Samples
 from rbass.data.cutting import cut_blocks, spans
-from rbass.data.fbank import fbank
+from rbass.data.fbank import extract, fbank
 from rbass.data.sources import Media, name_of
 from rbass.errors import InputError
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND
@@ -32,7 +32,7 @@ class Trained:
         bundle = Bundle.load(folder, runtime)
         self._bundle = replace(bundle, gate=None, scout=None) if options.keep_all else bundle
         self._live, self._options = Live(self._bundle, runtime), options
-        self._hears = bundle.backbone.kind == "conformer"
+        self._hears = bundle.backbone.kind != "pretrained"
 
     def summaries(self, source: Media | Document, live: bool) -> Iterator[Summary]:
         feed = _Feed(self._bundle, self._options, live)
@@ -67,15 +67,17 @@ class _Feed:
         self.warn, self.spoken = transcription.collecting(self._warnings), False
 
     def frames(self, media: Media) -> Iterator[Block]:
-        width = len(self._bundle.backbone.get_buffer("mean"))
-        if width == _WITH_PITCH:
-            raise InputError(
-                f"{self._options.model}: takes pitch values, which rbass cannot compute"
-            )
+        backbone, samples = self._bundle.backbone, self._samples(media)
+        if backbone.features:
+            arriving = extract(samples, backbone.features)
+        elif (width := len(backbone.get_buffer("mean"))) == _WITH_PITCH:
+            raise InputError(f"{self._options.model}: takes Kaldi's pitch, which rbass lacks")
+        else:
+            arriving = fbank(samples, width)
         size = round(self._bundle.blocks.seconds * FRAMES_PER_SECOND)
-        held = np.empty((0, width), FEATURE_TYPE)
-        for frames in fbank(self._samples(media), width):
-            held = np.concatenate([held, frames.astype(FEATURE_TYPE)])
+        held = np.empty(0, FEATURE_TYPE)
+        for frames in arriving:
+            held = np.concatenate([held, frames] if len(held) else [frames], dtype=FEATURE_TYPE)
             # The last block waits, since a short tail would join it.
             for _ in spans(len(held), size)[:-1]:
                 yield self._block("", size, held[:size])

@@ -22,6 +22,7 @@ from mlflow import MlflowClient  # noqa: E402
 from mlflow.artifacts import download_artifacts  # noqa: E402
 from mlflow.entities import Metric, Param  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
+from mlflow.store.artifact.utils.models import get_model_name_and_version  # noqa: E402
 
 _ROW_SETTINGS = ("system", "threshold", "matched_to", "k")
 _runs: dict[str, tuple[str, str, str]] = {}
@@ -59,13 +60,15 @@ def download(uri: str, folder: Path) -> Path:
     """A registered model's bundle, or a run's."""
     if not (store.configured_uri() or store.DATABASE.exists()):
         raise InputError(f"{uri}: set MLFLOW_TRACKING_URI, or run this in the project's folder")
-    tracking = store.tracking_uri()
-    registry = os.environ.get("MLFLOW_REGISTRY_URI", tracking)
     try:
-        return Path(
-            download_artifacts(
-                uri, dst_path=str(folder), tracking_uri=tracking, registry_uri=registry
+        source = uri
+        # Left to itself, MLflow would look the name up in its global registry, not in ours.
+        if uri.startswith("models:/"):
+            source = _client().get_model_version_download_uri(
+                *get_model_name_and_version(_client(), uri)
             )
+        return Path(
+            download_artifacts(source, dst_path=str(folder), tracking_uri=store.tracking_uri())
         )
     except MlflowException as error:
         raise InputError(f"{uri}: {error.message.splitlines()[0]}") from None
