@@ -53,7 +53,7 @@ def create(
             raise InputError(f"{folder}: lies inside the corpus, which would change with each run")
         if is_study(settings):
             _fit_study(settings, folder, corpus, language, punctuator)
-        elif not sum(1 for _ in read_corpus(corpus, needs_media="pretrained" not in settings)):
+        elif not sum(1 for _ in read_corpus(corpus, needs_media="features" in settings)):
             raise InputError(f"{corpus}: no recordings")
         if settings["corpus"]["path"] is None:
             # The demo's sizes say how much to generate, and are no limit on a real corpus.

@@ -32,6 +32,7 @@ _RESOURCES = {
     "corpus": _EVERY_CORE,
     "features": _EVERY_CORE,
     "labels_semantic": _INFERENCE,
+    "labels_gain": _INFERENCE,
     "calibrate": _INFERENCE,
     "decode": _INFERENCE,
     "evaluate": _INFERENCE,
@@ -54,15 +55,22 @@ class Stage:
 
     @property
     def trains(self) -> bool:
-        return self.module in ("asr", "bass", "adapt", "gate", "scout", "study.punctuator")
+        return self.has_bundle and self.module != "calibrate"
 
     @property
     def registers_model(self) -> bool:
-        return self.module in ("bass", "gate", "scout", "calibrate", "study.punctuator")
+        return self.module in (
+            "bass",
+            "gate",
+            "scout",
+            "retrieval",
+            "calibrate",
+            "study.punctuator",
+        )
 
     @property
     def has_bundle(self) -> bool:
-        return self.registers_model or self.module in ("asr", "adapt")
+        return self.registers_model or self.module in ("asr", "adapt", "fnet")
 
     @property
     def fans_out(self) -> bool:

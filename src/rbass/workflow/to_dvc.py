@@ -62,7 +62,7 @@ def media_dependencies(params: AnyParams, project: Path) -> list[str]:
 def _media(params: AnyParams, corpus: Path) -> set[Path]:
     if isinstance(params, StudyParams):
         return set(map(Path, audio_files(corpus)))
-    listens = params.pretrained is None
+    listens = params.features is not None
     # Without a transcript, a text recipe reads the audio too.
     return {Path(each.media) for each in read_corpus(corpus, listens) if listens or not each.text}
 
