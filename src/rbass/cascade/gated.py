@@ -14,14 +14,16 @@ from rbass.cascade.options import ENGLISH_DRAFT, OTHER_DRAFT
 from rbass.cascade.recogniser import Recogniser
 from rbass.cascade.results import Stretch, Summary
 from rbass.cascade.tape import LONGEST_CLIP, SILENT, Clip, Tape, frames_in
-from rbass.cascade.transcription import BATCH, NO_SPEECH, for_few_clips, for_many_clips
+from rbass.cascade.transcription import NO_SPEECH, for_few_clips, for_many_clips
 from rbass.cascade.words import Word
 from rbass.data.sources import Media, name_of
 
 # Up to this many clips, a draft would cost as much as it saves.
 _HEARD_DIRECTLY = 2
 _SURE_OF_LANGUAGE = 0.9
-_BEAM = 1
+_BEAM = 4
+# Each holds over 100 MB while it is decoded, so more would make memory grow with the summary.
+_CLIPS_AT_ONCE = 2
 _GAP = np.full(frames_in(0.4), SILENT)
 Frames = tuple[int, int]
 
@@ -104,7 +106,7 @@ class _Cascade:
         spans = [(edge(position), edge(position + 1)) for position in chosen]
         fresh = sorted(set(spans) - self._accurate.keys())
         words: list[Word] = []
-        for batch in batched(_pack(tape, fresh), BATCH):
+        for batch in batched(_pack(tape, fresh), _CLIPS_AT_ONCE):
             model = for_few_clips(self._options.recogniser)
             words += chain(*model.hear(tape, batch, self._language, self._options.terms, _BEAM))
         middles = [(word.start + word.end) / 2 for word in words]
