@@ -12,6 +12,7 @@ from recordings import RATE, TALK, TINY, encode, music, noise, silence, speech, 
 
 import rbass
 from rbass.cascade.recogniser import Recogniser
+from rbass.cascade.results import Sentence
 from rbass.errors import InputError
 from rbass.metrics.wer import word_error_rate
 from rbass.text import words
@@ -219,6 +220,6 @@ def test_the_benchmark_reports_its_ratio_and_error_rates(tmp_path):
     assert result["ratio"] == pytest.approx(seconds["faster-whisper"] / seconds["rbass"], abs=0.02)
     assert all(0 <= rate < USUAL_WER for rate in result["wer"].values())
 
-    summary = rbass.Summary("", "en", 0, [rbass.Sentence("one x three y", 0, 0)])
+    summary = rbass.Summary("", "en", 0, [Sentence("one x three y", 0, 0)])
     rates = bench.error_rates(summary, "a one two z four b", "a one two three four b")
     assert list(rates.values()) == [50, 16.67, 25, 75]

@@ -17,7 +17,7 @@ import rbass
 from rbass.cascade import documents, sentences
 from rbass.cascade.options import Listening
 from rbass.cascade.ranking import Ranking
-from rbass.cascade.words import join
+from rbass.cascade.words import Word, join
 from rbass.data.captions import read_cues
 from rbass.errors import InputError
 from rbass.files import read_lines
@@ -139,6 +139,18 @@ def test_captions_without_marks_are_split_at_pauses():
             cues.append((time, time := time + 1.5, line))
         time += 0.6
     assert split(vtt(cues)) == said
+
+
+def test_a_recognisers_stray_and_missing_marks_are_mended():
+    long = [
+        " ".join(TALK[n].removesuffix(".") for n in range(1, 7)),
+        "Bring the app. to your desk.",
+    ]
+    said = [Word(f"{text} ", n, n + 1) for n, text in enumerate(". ".join(long).split())]
+    found = sentences.split(documents.Document(said, "en", timed=True), heard=True)
+    assert join(found[-1]) == long[-1]
+    assert len(found) > 3
+    assert all(sentence[0].text.istitle() for sentence in found)
 
 
 def test_marks_that_end_no_sentence_are_passed_over():

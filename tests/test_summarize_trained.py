@@ -14,6 +14,7 @@ import rbass
 from rbass import s3
 from rbass.cascade.marks import MARKS
 from rbass.cascade.punctuator import Punctuator
+from rbass.cascade.results import Sentence
 from rbass.data.audio import read_audio
 from rbass.data.fbank import extract
 from rbass.data.manifest import read_corpus
@@ -114,7 +115,7 @@ def test_a_punctuator_decides_where_sentences_end(tmp_path):
     punctuator.save(tmp_path / "bundle")
     summarizer = rbass.Summarizer(punctuator=tmp_path / "bundle")
     summary = summarizer.summarize_text("00:01.000 --> 00:03.000\nalma kert")
-    assert summary.sentences == [rbass.Sentence("alma?", 1, 2), rbass.Sentence("kert?", 2, 3)]
+    assert summary.sentences == [Sentence("alma?", 1, 2), Sentence("kert?", 2, 3)]
 
 
 @pytest.mark.parametrize("live", [False, True])

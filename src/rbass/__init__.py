@@ -8,20 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rbass.api import (
-        InputError,
-        Sentence,
-        Summarizer,
-        Summary,
-        Transcript,
-        stream,
-        summarize,
-        transcribe,
-    )
+    from rbass.api import Summarizer, stream, summarize, transcribe
+    from rbass.cascade.results import Summary, Transcript
+    from rbass.errors import InputError
 
 __all__ = [
     "InputError",
-    "Sentence",
     "Summarizer",
     "Summary",
     "Transcript",

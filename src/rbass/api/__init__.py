@@ -10,23 +10,12 @@ from rbass.cascade import documents
 from rbass.cascade.documents import Document
 from rbass.cascade.extraction import Extractor
 from rbass.cascade.options import Listening, Options
-from rbass.cascade.results import Sentence, Summary, Transcript
+from rbass.cascade.results import Summary, Transcript
 from rbass.data.sources import Media, Source, is_text, name_of, opened
 from rbass.errors import InputError
 
 if TYPE_CHECKING:
     from rbass.cascade.trained import Trained
-
-__all__ = [
-    "InputError",
-    "Sentence",
-    "Summarizer",
-    "Summary",
-    "Transcript",
-    "stream",
-    "summarize",
-    "transcribe",
-]
 
 
 class ListeningArguments(TypedDict, total=False):

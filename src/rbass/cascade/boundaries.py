@@ -20,8 +20,8 @@ ENGLISH, OTHER = "distilbert/distilbert-base-uncased", "google-bert/bert-base-mu
 _MARKS = (".", "?", "!", ";", "。")
 _STRIDE, _WINDOW, _CONTEXT, _TOKENS_A_WORD = 3, 48, 8, 6
 _ROWS_AT_ONCE = 12
-# Among words without marks, the model expects too few.
-_OFFSET = 3.0
+# Among words without marks, the model expects too few. Chosen on IWSLT's development set.
+_OFFSET = 4.0
 
 
 @torch.inference_mode()

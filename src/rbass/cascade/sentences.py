@@ -10,10 +10,11 @@ import sentencex
 
 from rbass.cascade.documents import Document
 from rbass.cascade.words import Word
+from rbass.language import stop_words
 
 _LONGEST_BARE, _LONGEST_MARKED, _LONGEST_HEARD = 60, 120, 50
 _USUAL_WORDS, _LONGEST_PIECE = 14, 40
-_LENGTH_WEIGHT, _CLAUSE_BONUS = 1.5, 2.0
+_LENGTH_WEIGHT, _CLAUSE_BONUS = 1.0, 2.0
 # A pause of this length makes a sentence's end as likely as not.
 _TELLING_PAUSE = 0.25
 _SHORTEST_PAUSE, _WORDS_A_PAUSE = 0.15, 30
@@ -27,6 +28,11 @@ def split(document: Document, heard: bool = False) -> list[list[Word]]:
     """No word is changed. `heard` words are a recogniser's, whose pauses can be trusted."""
     said, sentences = document.words, []
     ends = _marked_ends(document)
+    if heard:
+        # Whisper closes a clip with a full stop even where the sentence goes on in the next.
+        ends = [
+            end for end in ends if end in (0, len(said)) or not _goes_on(said[end - 1], said[end])
+        ]
     # In text that has its marks, a long sentence is taken to be one.
     marked = len(said) < _LONGEST_BARE * (len(ends) - 2)
     for start, end in pairwise(ends):
@@ -83,11 +89,23 @@ def _ends_among(said: Sequence[Word], language: str) -> list[int]:
 def _odds(run: Sequence[Word], document: Document, heard: bool) -> np.ndarray:
     pauses, clauses = _pauses(run), _clause_ends(run)
     if heard or (clauses | (pauses > _SHORTEST_PAUSE)).sum() * _WORDS_A_PAUSE > len(run):
-        return 2 * np.log((pauses + 0.05) / (_TELLING_PAUSE + 0.05)) + _CLAUSE_BONUS * clauses
+        cues = clauses + _grammar(run, stop_words(document.language or "en"))
+        return 2 * np.log((pauses + 0.05) / (_TELLING_PAUSE + 0.05)) + _CLAUSE_BONUS * cues
 
     from rbass.cascade.boundaries import odds_of_ends
 
     return odds_of_ends([word.text.strip() for word in run], document.language)
+
+
+def _goes_on(word: Word, following: Word) -> bool:
+    return following.text[0].islower() and following.start - word.end < _SILENCE_THAT_ENDS / 3
+
+
+def _grammar(run: Sequence[Word], stop: frozenset[str]) -> np.ndarray:
+    """Few sentences end on a bare stop word, and one with a capital most likely opens the next."""
+    texts = [word.text.strip() for word in run]
+    opens = [text != "I" and text.istitle() and text.lower() in stop for text in texts[1:]]
+    return 2 * np.array([*opens, False]) - np.array([text in stop for text in texts])
 
 
 def _clause_ends(run: Sequence[Word]) -> np.ndarray:
