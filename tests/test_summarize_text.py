@@ -127,8 +127,8 @@ def test_text_without_marks_is_split_by_a_model_with_its_words_unchanged():
     assert all(3 <= len(piece.split()) <= 40 for piece in pieces)
     ends = set(np.cumsum([len(piece.split()) for piece in pieces]))
     true_ends = set(np.cumsum([len(words(sentence)) for sentence in TALK]))
-    # Cuts at random would find one in twelve.
-    assert len(ends & true_ends) > 0.6 * max(len(ends), len(true_ends))
+    # F1, which for cuts at random would be about 0.1.
+    assert 2 * len(ends & true_ends) / (len(ends) + len(true_ends)) > 0.5
     assert split(textwrap.fill(BARE, 60)) == pieces
 
 
@@ -151,6 +151,12 @@ def test_a_recognisers_stray_and_missing_marks_are_mended():
     assert join(found[-1]) == long[-1]
     assert len(found) > 3
     assert all(sentence[0].text.istitle() for sentence in found)
+
+
+@pytest.mark.parametrize("form", ["{}", "my own. {}", "{} And we", "too. {} So"])
+def test_stubs_of_neighbouring_sentences_are_dropped(form):
+    said = [Word(f"{text} ", 0, 0) for text in form.format(TALK[0]).split()]
+    assert join(sentences.without_stubs(said, "en")) == TALK[0]
 
 
 def test_marks_that_end_no_sentence_are_passed_over():

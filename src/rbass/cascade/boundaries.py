@@ -20,8 +20,9 @@ ENGLISH, OTHER = "distilbert/distilbert-base-uncased", "google-bert/bert-base-mu
 _MARKS = (".", "?", "!", ";", "。")
 _STRIDE, _WINDOW, _CONTEXT, _TOKENS_A_WORD = 3, 48, 8, 6
 _ROWS_AT_ONCE = 12
-# Among words without marks, the model expects too few. Chosen on IWSLT's development set.
-_OFFSET = 4.0
+# Among words without marks, the model expects too few. A little under what is best for F1, as a
+# fragment harms a summary more than two sentences joined.
+_OFFSET = 3.5
 
 
 @torch.inference_mode()

@@ -13,6 +13,7 @@ from rbass.cascade.extraction import Extractor, even_blocks
 from rbass.cascade.options import ENGLISH_DRAFT, OTHER_DRAFT
 from rbass.cascade.recogniser import Recogniser
 from rbass.cascade.results import Stretch, Summary
+from rbass.cascade.sentences import without_stubs
 from rbass.cascade.tape import LONGEST_CLIP, SILENT, Clip, Tape, frames_in
 from rbass.cascade.transcription import NO_SPEECH, for_few_clips, for_many_clips
 from rbass.cascade.words import Word
@@ -112,7 +113,7 @@ class _Cascade:
         middles = [(word.start + word.end) / 2 for word in words]
         for span in fresh:
             first, last = (bisect_left(middles, tape.time(frame)) for frame in span)
-            self._accurate[span] = words[first:last]
+            self._accurate[span] = without_stubs(words[first:last], self._language)
         return [self._accurate[span] for span in spans]
 
 

@@ -45,6 +45,15 @@ def split(document: Document, heard: bool = False) -> list[list[Word]]:
     return [each for each in sentences if any(_LETTER.search(word.text) for word in each)]
 
 
+def without_stubs(said: list[Word], language: str) -> list[Word]:
+    """A draft's sentence may turn out to carry a few words of its neighbours."""
+    if not (ends := _ends_among(said, language)):
+        return said
+    opens_late = said[0].text[0].islower() and 3 * ends[0] < len(said)
+    breaks_off = not _CLAUSE_END.search(said[-1].text) and 3 * ends[-1] > 2 * len(said)
+    return said[ends[0] if opens_late else 0 : ends[-1] if breaks_off else None]
+
+
 def best_cuts(odds: np.ndarray) -> list[int]:
     """Counts of words at which to cut, given the log odds of an end after each word."""
     lengths = np.arange(_LONGEST_PIECE, 0, -1)
@@ -105,7 +114,7 @@ def _grammar(run: Sequence[Word], stop: frozenset[str]) -> np.ndarray:
     """Few sentences end on a bare stop word, and one with a capital most likely opens the next."""
     texts = [word.text.strip() for word in run]
     opens = [text != "I" and text.istitle() and text.lower() in stop for text in texts[1:]]
-    return 2 * np.array([*opens, False]) - np.array([text in stop for text in texts])
+    return 2 * np.array([*opens, False]) - np.array([text in stop for text in texts]) / 2
 
 
 def _clause_ends(run: Sequence[Word]) -> np.ndarray:
