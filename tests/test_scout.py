@@ -140,6 +140,17 @@ def test_the_scout_learns_without_the_encoder_and_may_drop_a_first_block(tmp_pat
     assert all(parameter.grad is None for parameter in backbone.parameters())
 
 
+def test_the_opening_bonus_lifts_the_first_block_alone():
+    backbone, blocks = tiny_backbone("t5"), RECORDINGS["r7"]
+    plain, keen = (Scout(WIDTH, 8, 1, 0.0, bonus).eval() for bonus in (0.0, 2.0))
+    keen.load_state_dict(plain.state_dict())
+    logits = [
+        torch.tensor(each.relevance(backbone, [blocks[:3], blocks[3:6]])[0]).logit()
+        for each in (plain, keen)
+    ]
+    assert (logits[1] - logits[0]).flatten().tolist() == pytest.approx([2, 0, 0, 0, 0, 0], abs=1e-4)
+
+
 def test_a_bundle_from_before_scouts_opens(tmp_path):
     Bundle(tiny_backbone("t5"), BlockParams(), gate=Gate(WIDTH, 16, 4, 0.0, 4)).save(tmp_path)
     described = json.loads((tmp_path / "bundle.json").read_text())

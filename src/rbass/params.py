@@ -170,6 +170,7 @@ class ScoutParams(TrainingParams):
     width: PositiveInt = 64
     layers: PositiveInt = 2
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    opening_bonus: float = 0.0
     validation_size: PositiveInt = 200
 
 

@@ -22,15 +22,18 @@ class Scout(nn.Module):
     serves every threshold.
     """
 
-    def __init__(self, input_width: int, width: int, layers: int, dropout: float) -> None:
+    def __init__(
+        self, input_width: int, width: int, layers: int, dropout: float, opening_bonus: float = 0.0
+    ) -> None:
         super().__init__()
         self.setup = {
             "input_width": input_width,
             "width": width,
             "layers": layers,
             "dropout": dropout,
+            "opening_bonus": opening_bonus,
         }
-        self.width = width
+        self.width, self._opening_bonus = width, opening_bonus
         self.dropout = nn.Dropout1d(dropout)
         self.input = nn.Sequential(nn.Linear(input_width, width), nn.LayerNorm(width))
         self.convolutions = nn.ModuleList(
@@ -74,6 +77,8 @@ class Scout(nn.Module):
         contexts: Tensor | None = None,
     ) -> tuple[list[list[float]], Tensor]:
         logits, contexts = self(backbone, recordings, contexts)
+        for row, blocks in zip(logits, recordings, strict=True):
+            row[0] += self._opening_bonus * (blocks[0].index == 0)
         # In single precision, sure blocks would all tie at 1.
         return [row.double().sigmoid().tolist() for row in logits], contexts
 

@@ -58,6 +58,7 @@ scout:
   width: 64
   layers: 1
   dropout: 0.1
+  opening_bonus: 3.0 # How2 opens with the speaker and the topic
 
 select:
   rouge_l_budget: 0.5 # or `drop_pct: 80`

@@ -71,6 +71,7 @@ scout:
   validation_size: 500
   width: 256
   layers: 4
+  opening_bonus: 3.0 # How2 opens with the speaker and the topic
 
 select:
   rouge_l_budget: 0.5 # or `drop_pct: 80`

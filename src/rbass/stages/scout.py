@@ -25,7 +25,9 @@ def run(
 ) -> None:
     bundle = Bundle.load(summarizer / "bundle", Runtime.choose("fp32"))
     torch.manual_seed(seed)
-    bundle.scout = Scout(bundle.backbone.glance_width, scout.width, scout.layers, scout.dropout)
+    bundle.scout = Scout(
+        bundle.backbone.glance_width, scout.width, scout.layers, scout.dropout, scout.opening_bonus
+    )
     training = LabelledExamples(blocks, labels, "train", features)
     validation = LabelledExamples(blocks, labels, "val", features, scout.validation_size)
     train(job, Scouting(bundle.scout, bundle.backbone), training, validation, scout, seed)
