@@ -200,6 +200,14 @@ def test_any_sentences_are_ranked_once_each(texts):
     assert np.all((ranking.relevance >= 0) & (ranking.relevance <= 1))
 
 
+def test_a_recognisers_fragment_gives_way_to_whole_sentences():
+    texts = [*TALK[:2], TALK[2].lower(), *TALK[3:]]
+    assert [2 in Ranking(texts, "en", heard=heard).choose() for heard in (False, True)] == [
+        True,
+        False,
+    ]
+
+
 def test_a_sentence_said_again_is_not_chosen_again():
     chosen = [
         each.text for each in summarize(" ".join([TALK[0]] * 6 + TALK), sentences=5).sentences

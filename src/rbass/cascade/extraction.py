@@ -40,7 +40,7 @@ class Extractor:
         options, language = self.options, document.language or "en"
         split = self._split(document, heard=span is not None)
         texts = [join(sentence) for sentence in split]
-        ranking = Ranking(texts, language, options.terms)
+        ranking = Ranking(texts, language, options.terms, heard=span is not None)
         rewrite = options.abstractive and final and len(split) > WHOLE_UP_TO
         if rewrite:
             self.check(language)

@@ -27,7 +27,13 @@ def default_length(sentence_count: int) -> int:
 
 
 class Ranking:
-    def __init__(self, sentences: Sequence[str], language: str, favoured: Sequence[str] = ()):
+    def __init__(
+        self,
+        sentences: Sequence[str],
+        language: str,
+        favoured: Sequence[str] = (),
+        heard: bool = False,
+    ) -> None:
         self._sentences = sentences
         spoken = [words(sentence) for sentence in sentences]
         self._said = [" ".join(each) for each in spoken]
@@ -39,6 +45,10 @@ class Ranking:
         # Nor is one about the subject if its terms occur nowhere else.
         aside = 1 + np.exp(-phrases.topicality / _ASIDE_SCALE)
         self._cost = thinness * aside * [len(each) + _SENTENCE_COST for each in spoken]
+        if heard:
+            # A recogniser writes capitals, so a small letter shows a cut inside a sentence.
+            cut = np.array([*(sentence[0].islower() for sentence in sentences), False])
+            self._cost *= 1.0 + cut[:-1] + cut[1:]
         wanted = [" ".join(words(term)) for term in favoured]
         mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
         # Multiplied, so that a favoured sentence that adds nothing still gains nothing.

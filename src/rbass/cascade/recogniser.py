@@ -30,6 +30,8 @@ _HOLE, _CRAMMED = frames_in(2.5), 5
 _PAUSE, _WIDENING = frames_in(0.15), frames_in(0.7)
 _SHORTEST_RETRY, _RETRIES = frames_in(1), 3
 _view = ctranslate2.StorageView.from_array
+# What Whisper makes of a yawn or an animal, in a clip with no speech.
+_GRUNT = regex.compile(r"(?i)(h*m+|[ua]h+|um+|huh)\W*")
 _SPOKEN = regex.compile(r"[\p{L}\p{N}]")
 _OPENING = regex.compile(r"""\s*[\p{Ps}\p{Pi}¿¡]+|\s+\S+""")
 
@@ -97,7 +99,7 @@ class Recogniser:
             words = [_timed(tape, clip, voiced, word) for word in _widened(placed, voiced)]
             for more in again and self.hear(tape, again, language, terms, beam, retries - 1):
                 words += more
-            heard.append(words)
+            heard.append([] if all(_GRUNT.fullmatch(word.text) for word in words) else words)
         return heard
 
     def _decode(
