@@ -21,7 +21,7 @@ from rbass.model.scout import Scout
 from rbass.params import BlockParams, ConformerParams, InferencePrecision, SearchParams
 from rbass.records import Block
 
-_BLOCKS = 10
+_BLOCKS, _WARM_UP_BLOCKS = 10, 4
 # Five recordings that keep 7 blocks of 50. The paper's gate must keep the first.
 _KEPT = ({0}, {0, 3}, {0}, {0, 7}, {0})
 # As in the how2 recipe.
@@ -74,7 +74,8 @@ def run(
         dropped[name] = 100 * verdicts.count(False) / len(verdicts)
 
     def warm_up(live: Live, streaming: bool) -> None:
-        deque(live.read(*groups[0], streaming=streaming), maxlen=0)
+        openings = (blocks[:_WARM_UP_BLOCKS] for blocks in groups[0])
+        deque(live.read(*openings, streaming=streaming), maxlen=0)
 
     cases = []
     for beam in sorted(beams, reverse=True):
