@@ -37,7 +37,7 @@ def main(corpus, bundle, stsb):
 
     punctuator = Punctuator.load(bundle)
     punctuator.punctuate(text[:1000])
-    for count in (1_000, 4_000, 16_000):
+    for count in (1_000, 2_000, 4_000, 8_000):
         part = text[:count]
         print(f"punctuator, {len(part):,} words: {seconds(punctuator.punctuate, part):.1f} s")
 

@@ -63,7 +63,7 @@ def plot_histograms(sentences: Mapping[str, Any], path: Path) -> None:
             ):
                 style: dict[str, Any] = {"color": _COLOURS[colour], "alpha": 0.6, "label": label}
                 axes.stairs(_shares(values), _BINS, fill=True, **style)
-            axes.set_xlim(-0.5, 1)
+            axes.set(xlim=(-0.5, 1), xticks=(-0.5, 0, 0.5, 1))
             if adjacent:
                 axes.set_title(f"{MEASURES[name]}: overlap {overlap(heard, adjacent):.0%}")
 
