@@ -24,7 +24,7 @@ def fit(backbone, job, **settings):
 def test_every_backbone_learns_to_tell_recordings_apart(backbone, tmp_path):
     fit(backbone, make_job(tmp_path), steps=200, learning_rate=1e-2, label_smoothing=0.0)
     with torch.no_grad():
-        memories = [torch.cat(backbone.encode(example.blocks)) for example in EXAMPLES]
+        memories = [backbone.encode(example.blocks) for example in EXAMPLES]
     texts = Search(backbone, FP32, 8).texts(memories, SearchParams(max_tokens=8))
     assert texts == [example.summaries[0] for example in EXAMPLES]
 
