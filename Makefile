@@ -12,7 +12,7 @@ demo: install
 	@echo 'Open results/report.html, or run: .venv/bin/rbass ui'
 
 test: install
-	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 .tools:
 	scripts/install-cluster-tools.sh

@@ -29,12 +29,11 @@ for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "AWS_PROFILE", "AWS_S
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a slow fixture run in one worker, so that it is built once."""
-    with_demo = {item.path for item in items if "demo" in item.fixturenames}
+    """Tests that share a slow fixture run in one worker, and the longest group starts first."""
+    items.sort(key=lambda item: "demo" not in item.fixturenames)
     for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("demo" if item.path in with_demo else item.path.stem)
-        )
+        group = "demo" if "demo" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(params=["conformer", "bart", "t5", "gated-t5", "whisper"])

@@ -18,6 +18,9 @@ from rbass.workflow.graph import build_graph
 
 PARAMS = load_params(ROOT / "src/rbass/recipes/demo.yaml")
 MODEL_STAGES = {
+    "scout-lexical",
+    "scout-semantic",
+    "calibrate",
     "asr",
     "bass",
     "gate-lexical",

@@ -86,7 +86,7 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
     assert client.sanitize_for_serialization(model) == body
     pipeline = ParseDict(body["pipeline_spec"]["pipeline_spec"], PipelineSpec())
     platform = ParseDict(body["pipeline_spec"]["platform_spec"], PlatformSpec())
-    assert len(pipeline.root.dag.tasks) == 29
+    assert len(pipeline.root.dag.tasks) == 32
     assert "kubernetes" in platform.platforms
     printed, _ = documents(submit(project, *options, "--dry-run").stdout)
     assert ParseDict(printed, PipelineSpec()) == pipeline

@@ -70,12 +70,15 @@ def test_a_diverging_run_stops_with_advice(tmp_path):
 def test_a_bundle_is_safetensors_and_json_and_reloads_exactly(backbone, tmp_path):
     gate = Gate(backbone.width, 8, 2, 0.0, 5)
     Bundle(backbone, BlockParams(seconds=3), 99, gate).save(tmp_path)
-    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".safetensors"}
+    assert {path.suffix for path in tmp_path.iterdir() if path.name != "MLmodel"} == {
+        ".json",
+        ".safetensors",
+    }
     loaded = Bundle.load(tmp_path, FP32)
     assert (loaded.blocks.seconds, loaded.memory_size, loaded.gate.draft_tokens) == (3, 99, 5)
     torch.testing.assert_close(loaded.gate.state_dict(), gate.state_dict())
     before, after = (
-        each.text_loss(each.encode(EXAMPLES[1].blocks), ["w3 w4", "w5"], 0.0)
+        each.text_loss([each.encode(EXAMPLES[1].blocks)], ["w3 w4"], 0.0)
         for each in (backbone, loaded.backbone)
     )
     assert before == after
