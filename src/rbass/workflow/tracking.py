@@ -24,7 +24,7 @@ from mlflow.entities import Metric, Param  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 from mlflow.store.artifact.utils.models import get_model_name_and_version  # noqa: E402
 
-_ROW_SETTINGS = ("system", "threshold", "matched_to", "k")
+_ROW_SETTINGS = ("system", "threshold", "matched_to", "k", "model")
 _runs: dict[str, tuple[str, str, str]] = {}
 """By a journal's key: the ids of its experiment, its parent and its own run."""
 
