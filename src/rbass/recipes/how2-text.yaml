@@ -1,4 +1,4 @@
-# BART on block transcripts, sized for about an hour on two cores.
+# BART on block transcripts, sized for two cores.
 seed: 0
 precision: auto
 part_size: 256
