@@ -6,6 +6,7 @@ Usage: python benchmarks/memory.py FOLDER > benchmarks/results/memory.csv
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rbass.files import to_yaml
@@ -24,7 +25,7 @@ def peaks(folder: Path, scale: int) -> dict[str, float]:
     params["part_size"] = 40
     params["labels"]["train_recordings"] = None
     params["search"]["max_tokens"] = params["gate"]["draft_tokens"] = 20
-    for section in ("asr", "bass", "gate"):
+    for section in ("asr", "bass", "gate", "scout"):
         params[section] |= SHORT
     (folder / "params.yaml").write_text(to_yaml(params))
     found = {}
@@ -38,7 +39,8 @@ def peaks(folder: Path, scale: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    small, large = (peaks(Path(sys.argv[1], f"x{scale}"), scale) for scale in (1, 10))
+    with ThreadPoolExecutor() as pool:
+        small, large = pool.map(lambda n: peaks(Path(sys.argv[1], f"x{n}"), n), (1, 10))
     print("stage,small_mib,large_mib,growth_pct")
     for name, peak in small.items():
         print(f"{name},{peak:.0f},{large[name]:.0f},{100 * (large[name] / peak - 1):.1f}")

@@ -1,6 +1,7 @@
-"""Settings of the C allocator that suit large tensors."""
+"""Settings of the C allocator, and of oneDNN's caches, that suit our tensors."""
 
 import ctypes
+import os
 import platform
 
 
@@ -11,3 +12,10 @@ def reuse_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(trim_threshold, 2 * gibibyte - 1)
         libc.mallopt(mmap_threshold, gibibyte)
+
+
+def keep_few_kernels() -> None:
+    """To call before oneDNN's first use. Batches of searches keep bringing new shapes, and by
+    default it and torch each hold 1,024 compiled kernels, hundreds of megabytes."""
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "128")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rbass.allocator import keep_few_kernels
 from rbass.data.stored import Examples
 from rbass.errors import InputError
 from rbass.files import write_json
@@ -46,6 +47,7 @@ def run(
     bass_retrieval: Path | None = None,
     **scouts: Path,
 ) -> None:
+    keep_few_kernels()
     runtime, examples = Runtime.choose(precision), Examples(blocks, "val", features)
 
     def load(system: str) -> Bundle:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import batched, chain
 from pathlib import Path
 
+from rbass.allocator import keep_few_kernels
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, read_labels, read_outputs, read_rows
 from rbass.files import write_json, write_jsonl
@@ -33,6 +34,7 @@ def run(
     **stages: Path,
 ) -> None:
     """`stages` are the outputs of those that label, train and calibrate."""
+    keep_few_kernels()
     runtime = Runtime.choose(decode.precision or precision)
     lineup = Lineup(stages, decode, search, runtime)
     labelled = zip(

@@ -5,6 +5,7 @@ from random import Random
 
 import torch
 
+from rbass.allocator import keep_few_kernels
 from rbass.data.stored import LabelledExamples
 from rbass.errors import InputError
 from rbass.job import Job, progress
@@ -28,6 +29,7 @@ def run(
     precision: Precision,
     features: Path | None = None,
 ) -> None:
+    keep_few_kernels()
     runtime = Runtime.choose(precision)
     bundle = Bundle.load(summarizer / "bundle", runtime)
     spool = Spool(job.scratch, runtime.dtype)
