@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-import rbass
 from rbass import s3
 from rbass.errors import InputError
 from rbass.files import digest
@@ -113,5 +112,5 @@ def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:
 
 
 def _code_version() -> str:
-    source = sorted(Path(rbass.__file__).parent.rglob("*.py"))
+    source = sorted(Path(__file__).parents[1].rglob("*.py"))
     return fingerprint(digest(source), sorted({(d.name, d.version) for d in distributions()}))
