@@ -32,6 +32,7 @@ DEFAULT_MEMORY_SIZE = 4096
 WHISPER_MOST_TOKENS = 446
 # With a tail joined to it, a block still fits Whisper's 30 seconds.
 _WHISPER_MOST_SECONDS = 27
+_BACKBONE_SECTIONS = ({"features", "conformer", "asr"}, {"pretrained"}, {"features", "pretrained"})
 _OPTIONAL_SYSTEMS = r"^((oracle|gate|scout)_(lexical|semantic|gain)|first_block|selected|fnet)$"
 
 
@@ -261,8 +262,8 @@ class Params(Section):
 
     @model_validator(mode="after")
     def _sections_fit(self) -> Self:
-        given = [bool(each) for each in (self.features, self.conformer, self.asr, self.pretrained)]
-        if given not in ([True] * 3 + [False], [False] * 3 + [True], [True, False, False, True]):
+        given = {name for name in set().union(*_BACKBONE_SECTIONS) if getattr(self, name)}
+        if given not in _BACKBONE_SECTIONS:
             raise ValueError(
                 "give either `features`, `conformer` and `asr` (audio), `pretrained` "
                 "(transcripts), or `features` and `pretrained` (Whisper)"
@@ -297,11 +298,15 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{place}: {cause}") from None
 
 
-def parse_params(settings: Any, source: str | Path) -> Params:
+def parse_as[S: BaseModel](kind: type[S], settings: Any, source: str | Path) -> S:
     try:
-        return Params.model_validate(settings)
+        return kind.model_validate(settings)
     except ValidationError as error:
         raise InputError(f"{source}: {describe(error, 'unknown parameter')}") from None
+
+
+def parse_params(settings: Any, source: str | Path) -> Params:
+    return parse_as(Params, settings, source)
 
 
 def load_params(path: Path) -> Params:

@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
-from rbass.errors import InputError, describe
-from rbass.params import Params, parse_params, read_yaml
+from rbass.params import Params, parse_as, parse_params, read_yaml
 from rbass.study.params import StudyParams
 
 AnyParams = Params | StudyParams
@@ -27,12 +24,9 @@ def is_study(settings: Any) -> bool:
 
 
 def parse_settings(settings: Any, source: str | Path) -> AnyParams:
-    if not is_study(settings):
-        return parse_params(settings, source)
-    try:
-        return StudyParams.model_validate(settings)
-    except ValidationError as error:
-        raise InputError(f"{source}: {describe(error, 'unknown parameter')}") from None
+    if is_study(settings):
+        return parse_as(StudyParams, settings, source)
+    return parse_params(settings, source)
 
 
 def load_settings(path: Path) -> AnyParams:
