@@ -47,6 +47,7 @@ class CorpusParams(Section):
     test: PositiveInt | None = None
     recogniser: Annotated[str, Field(min_length=1)] | None = None
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
+    run_commands: bool = False
 
     @model_validator(mode="after")
     def _demo_has_sizes(self) -> Self:
@@ -117,6 +118,7 @@ class SequenceTrainingParams(TrainingParams):
 class AsrParams(SequenceTrainingParams):
     ctc_weight: Share = 0.3
     max_seconds: PositiveFloat = 30.0
+    checkpoint: Annotated[str, Field(min_length=1)] | None = None
 
 
 class SummaryTrainingParams(SequenceTrainingParams):
@@ -211,6 +213,7 @@ class EvaluateParams(Section):
     stem: bool = False
     bert_model: str | None = "roberta-large"
     bert_layer: PositiveInt | None = None
+    unieval_model: Annotated[str, Field(min_length=1)] | None = None
     resamples: Annotated[int, Field(ge=100, le=100_000)] = 2000
 
 
