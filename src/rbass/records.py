@@ -10,6 +10,11 @@ from rbass.frames import Frames, StoredFrames
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = ("train", "val", "test")
 
+# ROUGE-L fills a table of one text's words by the other's.
+MAX_SUMMARY_CHARACTERS = 30_000
+# Over 11 days in 10-second blocks: such times are not in seconds.
+LATEST_SECOND = 1_000_000
+
 
 class Segment(BaseModel):
     """A word or a sentence, with its times in seconds where they are known."""
@@ -33,6 +38,30 @@ class Segment(BaseModel):
         return self.start or 0.0, self.end or 0.0
 
 
+class Command(BaseModel):
+    """A shell command that an scp file gives in place of a file."""
+
+    line: str
+    folder: str
+    reads: list[str]
+    """Those of its arguments that are files."""
+
+
+class KaldiObject(BaseModel):
+    """A matrix or a sound, as a line of an scp file names it."""
+
+    file: str
+    offset: int | None = None
+    """In bytes. For a command, `file` is the scp file and this is its line."""
+    rows: tuple[int, int] | None = None
+    columns: tuple[int, int] | None = None
+    command: Command | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file if self.offset is None else f"{self.file}:{self.offset}"
+
+
 class Recording(BaseModel):
     """One line of a manifest."""
 
@@ -44,6 +73,13 @@ class Recording(BaseModel):
     features: str | None = None
     transcript: list[Segment] = []
     summaries: list[str] = []
+    matrices: list[KaldiObject] | None = None
+    """Kaldi's features, to be joined."""
+    matrix_per_segment: bool | None = None
+    packed_audio: KaldiObject | None = None
+    """In an archive or behind a command, until the corpus stage makes a file of it."""
+    rough_times: bool | None = None
+    """The times may be on another clock than the frames: good for blocks, not for a recogniser."""
 
     @model_validator(mode="after")
     def _timed_throughout(self) -> Self:
@@ -53,8 +89,24 @@ class Recording(BaseModel):
         return self
 
     @property
+    def kaldi_objects(self) -> list[KaldiObject]:
+        return self.matrices or ([self.packed_audio] if self.packed_audio else [])
+
+    @property
+    def files(self) -> list[str]:
+        """All that its frames are made from."""
+        found = [self.features or self.audio]
+        for each in self.kaldi_objects:
+            found += [*(each.command.reads if each.command else ()), each.file]
+        return list(dict.fromkeys(filter(None, found)))
+
+    @property
     def media(self) -> str:
-        return self.features or self.audio or ""
+        return next(iter(self.files), "")
+
+    @property
+    def has_features(self) -> bool:
+        return bool(self.features or self.matrices)
 
     @property
     def timed(self) -> bool:

@@ -34,8 +34,11 @@ def cut_blocks(recording: Recording, frame_count: int | None, blocks: BlockParam
             Piece("".join(words[start:end]).strip(), start, end)
             for start, end in spans(len(words), blocks.words)
         ]
+    last = _frame(max((segment.span[1] for segment in recording.transcript), default=0))
     if frame_count is None:
-        frame_count = _frame(max(segment.span[1] for segment in recording.transcript))
+        frame_count = last
+    # Frames from which the pauses were cut end before their transcript's times do.
+    pace = frame_count / last if recording.rough_times and last > frame_count else 1
     edges = spans(frame_count, _frame(blocks.seconds))
     whole = Segment(text=recording.text, start=0, end=frame_count / FRAMES_PER_SECOND)
     texts: list[list[str]] = [[] for _ in edges]
@@ -45,7 +48,7 @@ def cut_blocks(recording: Recording, frame_count: int | None, blocks: BlockParam
         start, end = segment.span
         for position, word in enumerate(words):
             middle = start + (end - start) * (position + 0.5) / len(words)
-            texts[bisect_right(starts, middle * FRAMES_PER_SECOND) - 1].append(word)
+            texts[bisect_right(starts, middle * FRAMES_PER_SECOND * pace) - 1].append(word)
     return [Piece("".join(text).strip(), *edge) for text, edge in zip(texts, edges, strict=True)]
 
 
@@ -54,6 +57,8 @@ def cut_utterances(recording: Recording, frame_count: int, blocks: BlockParams) 
 
     Without times, only the whole recording is such a stretch.
     """
+    if recording.rough_times:
+        return []
     if not recording.timed:
         return [Piece(recording.text, 0, frame_count)]
     size = _frame(blocks.seconds)

@@ -1,112 +1,114 @@
-"""Reads users' JSON Lines manifests. docs/corpora.md describes the format."""
+"""Reads a user's corpus, in any layout, as one manifest. docs/corpora.md describes the layouts."""
 
-import json
 import os
-import re
-import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from rbass import s3
 from rbass.bulk import locate
-from rbass.data.pairs import paired_fields
-from rbass.errors import InputError, describe
-from rbass.files import read_lines
-from rbass.records import SPLITS, Recording, Split
+from rbass.data.entries import Entry, folders_in
+from rbass.data.how2_text import find_text_pairs, text_entries
+from rbass.data.json_lines import json_entries
+from rbass.data.kaldi import find_data_folders, kaldi_entries
+from rbass.data.pairs import paired_entries
+from rbass.data.problems import Problems
+from rbass.data.splits import choose_split
+from rbass.data.tables import has_header, table_entries
+from rbass.errors import InputError
+from rbass.records import LATEST_SECOND, MAX_SUMMARY_CHARACTERS, SPLITS, Recording
 
-_SPLIT_NAMES: dict[str, Split] = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
-    **dict.fromkeys(("test", "testing"), "test"),
-}
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def is_manifest(name: str) -> bool:
-    return name.lower().endswith((".jsonl", ".jsonl.gz")) and not name.startswith(".")
+    return _has_suffix(name, ".jsonl")
 
 
-def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
-    """Every recording of a manifest, a folder of them or a folder of media, with absolute paths."""
+def read_corpus(
+    corpus: Path, needs_media: bool, problems: Problems | None = None
+) -> Iterator[Recording]:
+    """Every recording, with absolute paths. It runs no command, and opens no media."""
+    return (recording for _, recording in read_placed(corpus, needs_media, problems or Problems()))
+
+
+def read_placed(
+    corpus: Path, needs_media: bool | None, problems: Problems
+) -> Iterator[tuple[str, Recording]]:
+    """Each with its file and line. With `needs_media` None, a recording may have media or not."""
     if not corpus.exists():
         raise InputError(f"{corpus}: no such file or folder")
-    manifests = [corpus]
-    if corpus.is_dir():
-        manifests = sorted(path for path in corpus.iterdir() if is_manifest(path.name))
-    return _listed(manifests, needs_media) if manifests else _paired(corpus)
-
-
-def _paired(folder: Path) -> Iterator[Recording]:
-    recordings = []
-    for media, fields in paired_fields(folder):
-        parts = media.relative_to(folder).parts[:-1]
-        split = next((part for part in parts if part.lower() in _SPLIT_NAMES), None)
-        recordings.append((_parse({**fields, "split": split}, folder / "_", 0), split))
-    if not recordings:
-        raise InputError(
-            f"{folder}: the folder holds no .jsonl or .jsonl.gz manifest, and no audio"
-        )
-    unplaced = [recording for recording, split in recordings if not split]
-    unplaced.sort(key=lambda recording: zlib.crc32(recording.id.encode()))
-    # Among a few recordings, the hashes may leave a split with none.
-    for wanted in SPLITS:
-        counts = Counter(recording.split for recording, _ in recordings)
-        spare = [recording for recording in unplaced if counts[recording.split] > 1]
-        if spare and not counts[wanted]:
-            spare[0].split = wanted
-    return (recording for recording, _ in recordings)
-
-
-def _listed(manifests: list[Path], needs_media: bool) -> Iterator[Recording]:
     seen: set[str] = set()
-    for path in manifests:
-        for number, line in enumerate(read_lines(path), 1):
-            if not line.strip():
-                continue
-            try:
-                recording = _parse(json.loads(line, object_pairs_hook=_fold_keys), path, number)
-                _check(recording, needs_media)
-                if recording.id in seen:
-                    raise ValueError(f"the id {recording.id!r} is used twice")
-            except json.JSONDecodeError as error:
-                raise InputError(
-                    f"{path}:{number}: not a JSON object on one line ({error.msg})"
-                ) from None
-            except ValidationError as error:
-                raise InputError(f"{path}:{number}: {describe(error)}") from None
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"{path}:{number}: {error}") from None
+    for entry in _entries(corpus, needs_media, problems):
+        with problems.at(entry.place):
+            recording = _parse(entry)
+            if recording.id in seen:
+                raise ValueError(f"the id {recording.id!r} is used twice")
             seen.add(recording.id)
-            yield recording
+            _check(recording, bool(recording.media) if needs_media is None else needs_media)
+            if recording.matrices and not recording.text:
+                problems.warn(entry.place, "no transcript, so labels and baselines see no words")
+            yield entry.place, recording
 
 
-def _parse(fields: object, path: Path, number: int) -> Recording:
-    if not isinstance(fields, dict):
-        raise ValueError("not a JSON object")
+def check_splits(corpus: Path, counts: Counter[str], problems: Problems) -> None:
+    if empty := [split for split in SPLITS if not counts[split]]:
+        problems.add(
+            corpus,
+            f"no recordings for {' or '.join(empty)}; name a split in each record's `split`, or "
+            "in the name of its file or folder",
+        )
+
+
+def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iterable[Entry]:
+    if not corpus.is_dir():
+        if _has_suffix(corpus.name, *_SPREADSHEET_SUFFIXES):
+            raise InputError(f"{corpus}: a spreadsheet; save it as CSV in UTF-8")
+        # Excel calls a TSV file .txt.
+        saved_as_text = _has_suffix(corpus.name, ".txt") and has_header(corpus)
+        is_table = saved_as_text or _has_suffix(corpus.name, *_TABLE_SUFFIXES)
+        return (table_entries if is_table else json_entries)(corpus, problems)
+    names = next((names for *_, names in folders_in(corpus)), [])
+    if manifests := list(filter(is_manifest, names)):
+        return chain.from_iterable(json_entries(corpus / name, problems) for name in manifests)
+    if folders := find_data_folders(whole := Path(os.path.abspath(corpus))):
+        return kaldi_entries(whole, folders, needs_media, problems)
+    if pairs := find_text_pairs(corpus):
+        return chain.from_iterable(text_entries(pair, problems) for pair in pairs)
+    tables = [corpus / name for name in names if _has_suffix(name, *_TABLE_SUFFIXES)]
+    if any(map(has_header, tables)):
+        return chain.from_iterable(table_entries(path, problems) for path in tables)
+    return paired_entries(corpus, problems)
+
+
+def _has_suffix(name: str, *suffixes: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(suffixes) and not name.startswith(".")
+
+
+def _parse(entry: Entry) -> Recording:
+    fields = entry.fields
     identifier = fields.get("id", fields.get("audio", fields.get("features")))
-    identifier = f"{path.name}:{number}" if identifier is None else identifier
+    identifier = f"{entry.file.name}:{entry.line}" if identifier is None else identifier
     segments = _list_under(fields, "transcript", "sentences", "text")
     recording = Recording.model_validate(
         {
-            **fields,
             "id": identifier,
-            "split": _split(fields.get("split"), path, str(identifier)),
+            "split": choose_split(fields.get("split"), entry.file, str(identifier)),
+            "audio": fields.get("audio"),
+            "features": fields.get("features"),
             "transcript": [{"text": part} if isinstance(part, str) else part for part in segments],
             "summaries": _list_under(fields, "summaries", "summary"),
+            **entry.derived,
         }
     )
     recording.summaries = [" ".join(text.split()) for text in recording.summaries if text.strip()]
     for name in ("audio", "features"):
-        if relative := getattr(recording, name):
-            setattr(recording, name, locate(Path(os.path.abspath(path.parent / relative))))
+        if relative := fields.get(name) and getattr(recording, name):
+            setattr(recording, name, locate(Path(os.path.abspath(entry.file.parent / relative))))
     return recording
-
-
-def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key.strip().lower(): value for key, value in pairs if value is not None}
 
 
 def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:
@@ -115,28 +117,17 @@ def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _split(given: object, path: Path, identifier: str) -> Split:
-    if given:
-        if (name := str(given).strip().lower()) not in _SPLIT_NAMES:
-            raise ValueError(f"split: {given!r} is not train, val or test")
-        return _SPLIT_NAMES[name]
-    parts = re.findall("[a-z]+", path.name.lower())
-    named = {_SPLIT_NAMES[part] for part in parts if part in _SPLIT_NAMES}
-    if len(named) > 1:
-        raise ValueError("the file's name fits several splits; give each record a `split`")
-    if named:
-        return named.pop()
-    # By id, so that a recording stays in its split when the corpus grows.
-    tenth = zlib.crc32(identifier.encode()) % 10
-    return "test" if tenth == 0 else "val" if tenth == 1 else "train"
-
-
 def _check(recording: Recording, needs_media: bool) -> None:
-    if not (recording.text or (recording.audio and recording.summaries)):
+    if any(len(summary) > MAX_SUMMARY_CHARACTERS for summary in recording.summaries):
+        raise ValueError(f"a summary is over {MAX_SUMMARY_CHARACTERS:,} characters")
+    if any(segment.span[1] > LATEST_SECOND for segment in recording.transcript):
+        raise ValueError(f"has a time past {LATEST_SECOND:,} seconds; times are in seconds")
+    audible = recording.audio or recording.packed_audio or (needs_media and recording.matrices)
+    if not ((text := recording.text) or (audible and recording.summaries)):
         raise ValueError("no transcript, nor `audio` and a summary to make one from")
-    if recording.text and not needs_media:
+    if text and not needs_media:
         return
-    if not (recording.audio or recording.features):
+    if not (media := recording.media):
         raise ValueError("no `audio` or `features`; for transcripts, use the how2-text recipe")
-    if not (s3.is_uri(recording.media) or Path(recording.media).is_file()):
-        raise ValueError(f"{recording.media}: no such file")
+    if not (recording.kaldi_objects or s3.is_uri(media) or os.path.isfile(media)):
+        raise ValueError(f"{media}: no such file")

@@ -5,13 +5,13 @@ from abc import abstractmethod
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 from typing import Any, overload
 
 from rbass.bulk import locate
 from rbass.files import read_json, read_jsonl
-from rbass.frames import StoredFrames
+from rbass.frames import FRAMES_PER_SECOND, StoredFrames
 from rbass.records import Block, Example, Labels, Outputs, Recording, Row, Split
 
 Labelled = tuple[Example, Labels]
@@ -32,7 +32,19 @@ def read_with_frames(
     recordings = read_recordings(corpus, split)
     if features is None:
         return ((recording, None) for recording in recordings)
-    return zip(recordings, read_jsonl(split_file(features, split)), strict=True)
+    places = read_jsonl(split_file(features, split))
+    return starmap(_on_frames_clock, zip(recordings, places, strict=True))
+
+
+def _on_frames_clock(
+    recording: Recording, place: dict[str, Any]
+) -> tuple[Recording, dict[str, Any]]:
+    """Utterances whose matrices were joined follow each other without a pause."""
+    if lengths := place.pop("lengths", None):
+        times = (frame / FRAMES_PER_SECOND for frame in accumulate(lengths, initial=0))
+        for segment, span in zip(recording.transcript, pairwise(times), strict=True):
+            segment.start, segment.end = span
+    return recording, place
 
 
 def read_labels(labels: Path, split: Split) -> Iterator[Labels]:

@@ -1,14 +1,17 @@
-"""Turns a user's manifests, or the demo's seed, into one clean manifest per split."""
+"""Turns a user's corpus, or the demo's seed, into one clean manifest per split."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from rbass import s3
 from rbass.bulk import local_copy
-from rbass.data.manifest import read_corpus
+from rbass.data.entries import located
+from rbass.data.kaldi_objects import check_allowed, unpack
+from rbass.data.manifest import check_splits, read_corpus
+from rbass.data.problems import Problems
 from rbass.data.stored import split_file, spread
 from rbass.errors import InputError
 from rbass.files import digest, read_json, write_json
@@ -21,9 +24,9 @@ def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> Non
     if corpus.path is None:
         recordings = _demo(job.out, corpus, seed)
     else:
-        recordings = _transcribed(_chosen(Path(corpus.path), corpus, needs_media), corpus, job)
+        recordings = _prepared(_chosen(Path(corpus.path), corpus, needs_media), corpus, job)
     counts: Counter[str] = Counter()
-    media = []
+    media: dict[str, None] = {}
     with ExitStack() as stack:
         files = {
             split: stack.enter_context(split_file(job.out, split).open("wb")) for split in SPLITS
@@ -32,9 +35,9 @@ def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> Non
             line = recording.model_dump_json(exclude_none=True) + "\n"
             files[recording.split].write(line.encode())
             counts[recording.split] += 1
-            # The URI of an object on a DVC remote is its hash already.
-            if needs_media and corpus.path and not s3.is_uri(recording.media):
-                media.append(recording.media)
+            # The rest are in this output, or on a DVC remote under their hashes.
+            if needs_media:
+                media |= dict.fromkeys(filter(os.path.isabs, recording.files))
     if empty := [split for split in SPLITS if not counts[split]]:
         raise InputError(f"{corpus.path}: no speech in any recording for {' or '.join(empty)}")
     if media:
@@ -51,20 +54,27 @@ def _demo(folder: Path, corpus: CorpusParams, seed: int) -> Iterator[Recording]:
         yield from progress(generate(folder, split, count, seed), f"voicing {split}", count)
 
 
-def _transcribed(
+def _prepared(
     recordings: Iterator[Recording], corpus: CorpusParams, job: Job
 ) -> Iterator[Recording]:
-    """Gives a transcript to each recording without one. Those made before a kill are reused."""
-    for recording in recordings:
-        if not recording.text:
-            with local_copy(recording.audio or "") as path:
-                if not (saved := job.checkpoints / f"{digest([path])}.json").exists():
-                    say(f"transcribing {recording.id}")
-                    write_json(partial := saved.with_suffix(".partial"), _words(path, corpus))
-                    partial.replace(saved)
-            recording.transcript = [Segment(**word) for word in read_json(saved)]
-        if recording.text:
+    for number, recording in enumerate(recordings):
+        made = unpack(recording, job.out, f"kaldi/{number:06}", corpus.run_commands)
+        if not recording.text and recording.audio:
+            recording.transcript = _transcript(recording, corpus, job)
+        for path in made:
+            job.offload(path)
+        if recording.text or recording.matrices:
             yield recording
+
+
+def _transcript(recording: Recording, corpus: CorpusParams, job: Job) -> list[Segment]:
+    """One made before a kill is reused."""
+    with local_copy(located(recording.audio or "", job.out)) as path:
+        if not (saved := job.checkpoints / f"{digest([path])}.json").exists():
+            say(f"transcribing {recording.id}")
+            write_json(partial := saved.with_suffix(".partial"), _words(path, corpus))
+            partial.replace(saved)
+    return [Segment(**word) for word in read_json(saved)]
 
 
 def _words(path: Path, corpus: CorpusParams) -> list[dict[str, Any]]:
@@ -78,12 +88,15 @@ def _words(path: Path, corpus: CorpusParams) -> list[dict[str, Any]]:
 
 
 def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterator[Recording]:
-    counts = Counter(recording.split for recording in read_corpus(path, needs_media))
-    if empty := [split for split in SPLITS if not counts[split]]:
-        raise InputError(
-            f"{path}: no recordings for {' or '.join(empty)}; name a split in each record's "
-            "`split` or in its file's name"
-        )
+    problems = Problems()
+    counts: Counter[str] = Counter()
+    for recording in read_corpus(path, needs_media, problems):
+        check_allowed(recording, corpus.run_commands)
+        counts[recording.split] += 1
+    check_splits(path, counts, problems)
+    if problems.warnings:
+        more = len(problems.warnings) - 1
+        say(problems.warnings[0] + (f" (`rbass check` lists {more:,} more)" if more else ""))
     chosen = {
         split: set(spread(counts[split], limit))
         for split in SPLITS

@@ -1,18 +1,17 @@
 """A study's JSON Lines manifests. docs/study.md describes the format."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import regex
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from rbass.bulk import locate
 from rbass.cascade.marks import Transcript
-from rbass.errors import InputError, describe
-from rbass.files import read_lines
+from rbass.data.json_lines import json_entries
+from rbass.data.problems import Problems
 from rbass.records import Segment
 from rbass.study.records import Source
 
@@ -65,31 +64,20 @@ class _Line(BaseModel):
 
 def read_manifest(path: Path) -> Iterator[tuple[str, str | None, Source]]:
     """Each record's place, the split that it names, and its contents."""
-    for number, text in enumerate(read_lines(path), 1):
-        if not text.strip():
-            continue
-        place = f"{path}:{number}"
-        try:
-            line = _Line.model_validate(json.loads(text, object_pairs_hook=_fold_keys))
-        except ValidationError as error:
-            raise InputError(f"{place}: {describe(error)}") from None
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", error)
-            raise InputError(f"{place}: not a JSON object on one line ({cause})") from None
+    problems = Problems()
+    for entry in json_entries(path, problems):
+        with problems.at(entry.place):
+            line = _Line.model_validate(entry.fields)
         source = Source(
-            id=line.id or line.audio or f"{path.name}:{number}",
+            id=line.id or line.audio or f"{path.name}:{entry.line}",
             genre=line.genre.strip(),
             gold=Transcript.parse(line.transcript),
             asr=None if line.asr is None else Transcript.parse(line.asr),
             audio=line.audio and locate(Path(os.path.abspath(path.parent / line.audio))),
             summaries=[" ".join(each.split()) for each in line.summaries if each.strip()],
         )
-        yield place, line.split, source
+        yield entry.place, line.split, source
 
 
 def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
-
-
-def _fold_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {key.strip().lower(): value for key, value in pairs if value is not None}
