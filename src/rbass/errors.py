@@ -9,6 +9,10 @@ if TYPE_CHECKING:
 class InputError(Exception):
     """A fault in what the user gave us. The message names the file or parameter, and the cause."""
 
+    def __str__(self) -> str:
+        # What it quotes of the input may hold line breaks.
+        return " ".join(super().__str__().splitlines())
+
 
 class Unavailable(Exception):
     """A score cannot be computed here. It is reported as missing, never computed another way."""

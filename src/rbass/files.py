@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import json
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -16,21 +17,22 @@ from rbass.errors import InputError
 
 # A day of speech with a time on every word is about 15 million characters.
 MAX_LINE_CHARACTERS = 50_000_000
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a user's UTF-8 file, gzipped or not, without their endings."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+        with opener(path, "rt", encoding="utf-8", errors="surrogateescape") as file:
+            lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
+            for number, line in enumerate(lines, 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(f"{path}: a line is over {MAX_LINE_CHARACTERS:,} characters")
-                if "\0" in line:
-                    raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
-                yield line.removesuffix("\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+                if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
+                    raise InputError(f"{path}: not UTF-8 text, at line {number}; save it as UTF-8")
+                # Files that were joined have a byte-order mark at each start.
+                yield line.removesuffix("\n").removeprefix("\ufeff")
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 

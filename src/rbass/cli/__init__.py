@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from rbass.cli import bench, pipeline, recordings, score
+from rbass.cli import bench, check, pipeline, recordings, score
 from rbass.errors import InputError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.add_typer(recordings.app)
 app.add_typer(pipeline.app)
+app.add_typer(check.app)
 app.add_typer(score.app)
 app.add_typer(bench.app, name="bench")
 

@@ -20,7 +20,7 @@ def init(
     folder: Annotated[Path, Argument(help="Where to make the project.")],
     recipe: Annotated[str, Option(help="demo, how2-text, how2 or study.")] = "demo",
     corpus: Annotated[
-        Path | None, Option(help="A JSON Lines manifest, or a folder of them.")
+        Path | None, Option(help="A manifest, a table, Kaldi data, or a folder of recordings.")
     ] = None,
     language: Annotated[str | None, Option(help="For a study: en, hu, …")] = None,
     punctuator: Annotated[

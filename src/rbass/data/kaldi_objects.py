@@ -26,13 +26,16 @@ def read_matrix(source: KaldiObject) -> Frames:
     return matrix[slice(*source.rows or (None,)), slice(*source.columns or (None,))]
 
 
+def first_command(recording: Recording) -> KaldiObject | None:
+    return next((each for each in recording.kaldi_objects if each.command), None)
+
+
 def check_allowed(recording: Recording, run_commands: bool) -> None:
-    for each in recording.kaldi_objects:
-        if each.command and not run_commands:
-            raise InputError(
-                f"{each.name}: a command, which runs only with `corpus.run_commands: true`, or "
-                f"`rbass check --run-commands`: {each.command.line[:80]!r}"
-            )
+    if not run_commands and (piped := first_command(recording)):
+        raise InputError(
+            f"{piped.name}: a shell command; if you trust this file, set `corpus.run_commands: "
+            "true`, or give `rbass check` --run-commands"
+        )
 
 
 def unpack(recording: Recording, folder: Path, stem: str, run_commands: bool) -> list[Path]:

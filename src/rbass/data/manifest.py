@@ -1,8 +1,7 @@
 """Reads a user's corpus, in any layout, as one manifest. docs/corpora.md describes the layouts."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -54,13 +53,13 @@ def read_placed(
             yield entry.place, recording
 
 
-def check_splits(corpus: Path, counts: Counter[str], problems: Problems) -> None:
-    if empty := [split for split in SPLITS if not counts[split]]:
-        problems.add(
-            corpus,
-            f"no recordings for {' or '.join(empty)}; name a split in each record's `split`, or "
-            "in the name of its file or folder",
-        )
+def missing_splits(found: Container[str]) -> str | None:
+    if not (empty := [split for split in SPLITS if split not in found]):
+        return None
+    return (
+        f"no recordings for {' or '.join(empty)}; name a split in each record's `split`, or in "
+        "the name of its file or folder"
+    )
 
 
 def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iterable[Entry]:

@@ -16,7 +16,7 @@ class Problems:
         """What does not stop the pipeline."""
 
     def add(self, place: object, cause: str) -> None:
-        self._note(f"{place}: {cause}")
+        self._note(InputError(f"{place}: {cause}"))
 
     def warn(self, place: object, cause: str) -> None:
         self.warnings.append(f"{place}: {cause}")
@@ -27,7 +27,7 @@ class Problems:
         try:
             yield
         except InputError as error:
-            self._note(str(error))
+            self._note(error)
         except ValidationError as error:
             self.add(place, describe(error))
         except OSError as error:
@@ -35,8 +35,7 @@ class Problems:
         except (ValueError, RecursionError) as error:
             self.add(place, str(error))
 
-    def _note(self, fault: str) -> None:
-        fault = " ".join(fault.splitlines())
+    def _note(self, fault: InputError) -> None:
         if not self._keep_going:
-            raise InputError(fault) from None
-        self.faults.append(fault)
+            raise fault from None
+        self.faults.append(str(fault))

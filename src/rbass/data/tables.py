@@ -13,6 +13,7 @@ from rbass.data.entries import Entry, corpus_lines
 from rbass.data.problems import Problems
 from rbass.errors import InputError
 from rbass.files import MAX_LINE_CHARACTERS
+from rbass.records import Segment
 
 _SEPARATORS = "\t,;|"
 _LAST_HEADER_LINE, _LONGEST_HEADER = 50, 10_000
@@ -138,7 +139,7 @@ def _joined(segments: Iterator[Entry], problems: Problems) -> Iterator[Entry]:
             fields = row.fields
             if not (key := fields.get("id") or fields.get("audio") or fields.get("features")):
                 raise ValueError("a row with times needs the `id` or `audio` of its recording")
-            segment: dict[str, Any] = {
+            times: dict[str, float] = {
                 name: _seconds(fields.pop(name)) for name in ("start", "end") if name in fields
             }
             text, summaries = fields.pop("transcript", ""), fields.pop("summaries")
@@ -149,7 +150,7 @@ def _joined(segments: Iterator[Entry], problems: Problems) -> Iterator[Entry]:
                     raise ValueError(f"{name}: {value!r}, where {key!r} had {whole[name]!r}")
             whole["summaries"] += [each for each in summaries if each not in whole["summaries"]]
             if text:
-                whole["transcript"].append(segment | {"text": text})
+                whole["transcript"].append(Segment(text=text, **times))
     yield from recordings.values()
 
 

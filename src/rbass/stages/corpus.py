@@ -10,7 +10,7 @@ from typing import Any
 from rbass.bulk import local_copy
 from rbass.data.entries import located
 from rbass.data.kaldi_objects import check_allowed, unpack
-from rbass.data.manifest import check_splits, read_corpus
+from rbass.data.manifest import missing_splits, read_corpus
 from rbass.data.problems import Problems
 from rbass.data.stored import split_file, spread
 from rbass.errors import InputError
@@ -93,7 +93,8 @@ def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterator[Rec
     for recording in read_corpus(path, needs_media, problems):
         check_allowed(recording, corpus.run_commands)
         counts[recording.split] += 1
-    check_splits(path, counts, problems)
+    if fault := missing_splits(counts):
+        problems.add(path, fault)
     if problems.warnings:
         more = len(problems.warnings) - 1
         say(problems.warnings[0] + (f" (`rbass check` lists {more:,} more)" if more else ""))

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from os.path import isfile
 from pathlib import Path
 
 from rbass import s3
@@ -29,7 +30,7 @@ def studied(corpus: StudyCorpusParams) -> Iterator[Source]:
         if trains:
             continue
         audio = source.audio if source.asr is None else None
-        if audio and not (s3.is_uri(audio) or Path(audio).is_file()):
+        if audio and not (s3.is_uri(audio) or isfile(audio)):
             raise InputError(f"{place}: {audio}: no such file")
         yield source
 

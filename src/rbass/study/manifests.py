@@ -68,14 +68,14 @@ def read_manifest(path: Path) -> Iterator[tuple[str, str | None, Source]]:
     for entry in json_entries(path, problems):
         with problems.at(entry.place):
             line = _Line.model_validate(entry.fields)
-        source = Source(
-            id=line.id or line.audio or f"{path.name}:{entry.line}",
-            genre=line.genre.strip(),
-            gold=Transcript.parse(line.transcript),
-            asr=None if line.asr is None else Transcript.parse(line.asr),
-            audio=line.audio and locate(Path(os.path.abspath(path.parent / line.audio))),
-            summaries=[" ".join(each.split()) for each in line.summaries if each.strip()],
-        )
+            source = Source(
+                id=line.id or line.audio or f"{path.name}:{entry.line}",
+                genre=line.genre.strip(),
+                gold=Transcript.parse(line.transcript),
+                asr=None if line.asr is None else Transcript.parse(line.asr),
+                audio=line.audio and locate(Path(os.path.abspath(path.parent / line.audio))),
+                summaries=[" ".join(each.split()) for each in line.summaries if each.strip()],
+            )
         yield entry.place, line.split, source
 
 

@@ -10,9 +10,11 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from rbass.cascade.punctuator_folder import find_punctuator
+from rbass.data.kaldi_objects import first_command
 from rbass.data.manifest import read_corpus
 from rbass.errors import InputError
 from rbass.files import to_yaml
+from rbass.job import say
 from rbass.params import read_yaml
 from rbass.study.corpus import suggest_train_share
 from rbass.workflow import to_dvc
@@ -53,8 +55,8 @@ def create(
             raise InputError(f"{folder}: lies inside the corpus, which would change with each run")
         if is_study(settings):
             _fit_study(settings, folder, corpus, language, punctuator)
-        elif not sum(1 for _ in read_corpus(corpus, needs_media="features" in settings)):
-            raise InputError(f"{corpus}: no recordings")
+        else:
+            _check_corpus(corpus, needs_media="features" in settings)
         if settings["corpus"]["path"] is None:
             # The demo's sizes say how much to generate, and are no limit on a real corpus.
             settings["corpus"] = {}
@@ -77,6 +79,14 @@ def create(
         ):
             command = [sys.executable, "-m", "dvc", *arguments, "--quiet"]
             subprocess.run(command, cwd=folder, env=quiet, check=True)
+
+
+def _check_corpus(corpus: Path, needs_media: bool) -> None:
+    piped = list(map(first_command, read_corpus(corpus, needs_media)))
+    if not piped:
+        raise InputError(f"{corpus}: no recordings")
+    if any(piped):
+        say(f"{corpus}: its scp files hold commands; if you trust them, set corpus.run_commands")
 
 
 def _fit_study(

@@ -1,0 +1,55 @@
+"""`rbass check`."""
+
+import json
+
+from corpora import archive, how2_release, matrix, noise, write
+from helpers import run, write_manifest
+
+from rbass.data.survey import survey
+
+
+def test_every_problem_is_listed_at_once_with_sizes_and_recurrences(tmp_path):
+    noise(tmp_path / "a.wav", 3)
+    noise(tmp_path / "copy.aiff", 3)
+    noise(tmp_path / "b.wav", 2, seed=1)
+    records = [
+        {"split": "train", "audio": "a.wav", "text": "one two", "summary": "The same."},
+        {"split": "val", "audio": "b.wav", "text": "three", "summary": "the SAME"},
+        {"split": "test", "audio": "copy.aiff", "text": "four", "summary": "Another"},
+        {"split": "train", "audio": "m.jsonl", "text": "five", "summary": "No audio"},
+        {"split": "train", "audio": "a.wav", "text": "six"},
+        {"split": "later", "text": "seven"},
+        {"audio": "gone.wav", "text": "eight"},
+        [],
+    ]
+    write_manifest(tmp_path / "m.jsonl", records)
+    done = run("rbass", "check", "m.jsonl", "--json", cwd=tmp_path, check=False)
+    assert (done.returncode, done.stderr) == (1, "rbass: m.jsonl: 5 problems\n")
+    found = json.loads(done.stdout)
+    causes = ("cannot be read as audio", "used twice", "'later'", "no such file", "not a JSON")
+    for line, (problem, cause) in enumerate(zip(found["problems"], causes, strict=True), 4):
+        assert problem.startswith(f"m.jsonl:{line}: ")
+        assert cause in problem
+    assert [each["hours"] for each in found["splits"]] == [0.0008, 0.0006, 0.0008]
+    assert found["splits"][0]["transcript_words"] == {"min": 1, "median": 1.5, "max": 2}
+    assert {(each["kind"], each["place"], each["also_at"]) for each in found["recurring"]} == {
+        ("summary", "m.jsonl:2", "m.jsonl:1"),
+        ("audio", "m.jsonl:3", "m.jsonl:1"),
+    }
+
+
+def test_a_sound_corpus_passes(tmp_path):
+    lines = run("rbass", "check", how2_release(tmp_path)).stdout.splitlines()
+    assert " ".join(lines[1].split()) == "train 1 0.01 25 / 25 / 25 5 / 5 / 5 3 / 3 / 3"
+    assert lines[-1] == "No problems."
+
+
+def test_a_kaldi_folders_faults_are_all_found(tmp_path):
+    archive(tmp_path / "feats.scp", {"a": matrix(30), "b": matrix(30, columns=40)})
+    more = "c feats.ark:7\nd cat x |\ne cat y |\n"
+    texts = "".join(f"{key} word {key}\n" for key in "abcdefa")
+    write(tmp_path, {"feats.scp": (tmp_path / "feats.scp").read_text() + more, "text": texts})
+    problems = survey(tmp_path, media=True, run_commands=False)["problems"]
+    places = [each.removeprefix(f"{tmp_path}/").partition(": ")[0] for each in problems]
+    assert places == ["feats.scp:4", "text:2", "text:3", "text:6", "text:7"]
+    assert len(survey(tmp_path, media=False, run_commands=False)["problems"]) == 1

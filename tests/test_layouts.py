@@ -1,0 +1,114 @@
+"""Tables, captioned folders and How2's text files."""
+
+import pytest
+from corpora import read, write
+
+from rbass.data.manifest import read_corpus
+from rbass.errors import InputError
+
+CSV = 'id,split,transcript,summary\n-1,train,"Hi, café",A\n2,val,"He said ""no""",B\n'
+ROWS = [("-1", "train", "Hi, café", ["A"]), ("2", "val", 'He said "no"', ["B"])]
+TSV = 'id\tsplit\ttext\tsummary\n-1\ttrain\tHi, café\tA\n2\tval\tHe said "no"\tB\n'
+SRT = "1\n00:00:01,000 --> 00:00:02,500\nHello <i>there</i>\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", CSV),
+        ("a.CSV", "\ufeff" + CSV.replace("\n", "\r\n")),
+        ("a.csv", "Summary\nExported on Monday, 3 May\n,,,\n" + CSV.replace("\n", "\n\n,,,\n")),
+        ("a.csv", "sep=;\n" + CSV.replace(",", ";").replace("Hi;", "Hi,")),
+        ("a.csv", CSV.replace("transcript,summary", " Transcript , SUMMARY 1")),
+        ("a.csv", CSV.replace("Hi, ", "Hi,\n").replace(',"', ', "')),
+        ("a.csv", CSV.replace("\n", ",notes,\n")),
+        ("a.csv", CSV.replace("\n2", "\n\ufeffid,split,transcript,summary\n2")),
+        ("a.tsv", TSV),
+        ("a.txt", TSV.replace('He said "no"', '"He said ""no"""')),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name, text):
+    assert read(write(tmp_path, {name: text}) / name) == ROWS
+
+
+def test_a_quote_that_opens_a_tsv_cell_may_be_just_text(tmp_path):
+    write(tmp_path, {"test.tsv": 'text\tsummary\n"No" he said\tA\n"Why\tB\n'})
+    assert [row[1:3] for row in read(tmp_path)] == [("test", '"No" he said'), ("test", '"Why')]
+
+
+def test_rows_with_times_are_segments_of_their_recording(tmp_path):
+    rows = (
+        "audio;start (s);end (s);text;summary 1;summary 2\nx.wav;1:00;61,5;b;S;T\nx.wav;0;1;a;S;\n"
+    )
+    write(tmp_path, {"a.csv": rows, "x.wav": ""})
+    (recording,) = read_corpus(tmp_path, needs_media=True)
+    assert (recording.audio, recording.summaries) == (str(tmp_path / "x.wav"), ["S", "T"])
+    assert [(s.text, s.span) for s in recording.transcript] == [("a", (0, 1)), ("b", (60, 61.5))]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b\n1,2\n", "a.csv: none of the first 50 lines is a header"),
+        (CSV.replace('"Hi, café"', "Hi, café"), "a.csv:2: 5 cells under 4 headings"),
+        (CSV + '3,test,"open,C\n4,test,d,D\n', "a.csv:4: a cell's double quotes do not pair"),
+        (CSV.replace("Hi, ", "Hi,\n") + "3,test,,C\n", "a.csv:5: no transcript"),
+        ("text,Text\na,b\n", "a.csv:1: more than one `text` column"),
+        ("text,summary\na.srt,b\n", "a.csv:2: a.srt is a file's name"),
+        ("id,start,end,text\na,soon,2,b\n", "a.csv:2: 'soon' is not a time"),
+        ("id,start,end,text\na,0,1,b\na,3,2,c\n", "a.csv:3: end is before start"),
+        ("id,start,end,text\na,0,2000000,b\n", "a.csv:2: has a time past"),
+        ("id,split,start,end,text\na,val,0,1,b\na,test,1,2,c\n", "a.csv:3: split: 'test', where"),
+        ("text,summary\na," + "b" * 30_001, "a.csv:2: a summary is over 30,000"),
+        (CSV.encode("cp1252"), r"a.csv: not UTF-8.*line 2"),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
+)
+def test_a_bad_table_gets_its_line_and_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(write(tmp_path, {"a.csv": text}) / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("test/a.b.mp3", "test/a.b.srt", "test/a.b.txt"),
+        ("test/a.MP4", "test/A.en-GB.vtt", "test/a.description"),
+        ("audio/test/a.wav", "captions/test/a.srt", "summaries/test/a.txt"),
+    ],
+)
+def test_captions_are_a_recordings_transcript(tmp_path, names):
+    write(tmp_path, {"sizes.csv": "file,bytes\n"} | dict(zip(names, ("", SRT, "Hi."), strict=True)))
+    (recording,) = read_corpus(tmp_path, needs_media=True)
+    assert (recording.split, recording.audio) == ("test", str(tmp_path / names[0]))
+    assert (recording.text, recording.transcript[0].span) == ("Hello there", (1, 2.5))
+    (tmp_path / names[0]).unlink()
+    assert read(tmp_path) == [(names[1], "test", "Hello there", ["Hi."])]
+
+
+def test_captions_in_two_languages_are_not_guessed_between(tmp_path):
+    write(tmp_path, {"a.wav": "", "a.txt": "Hi.", "a.en.srt": SRT, "a.de.srt": SRT})
+    with pytest.raises(InputError, match=r"a\.wav: has captions in several files"):
+        read(tmp_path)
+
+
+def test_how2s_text_is_matched_by_id(tmp_path):
+    files = {"tran.tok.txt": "-a one .\nb two\n", "desc.tok.txt": "b second\n-a first\n"}
+    folder = write(tmp_path / "text/sum_devtest", files)
+    assert read(tmp_path) == [("-a", "test", "one .", ["first"]), ("b", "test", "two", ["second"])]
+    write(folder, {"desc.tok.txt": "-a first\n"})
+    with pytest.raises(InputError, match=r"tran\.tok\.txt:2: no summary"):
+        read(tmp_path)
+
+
+def test_lines_without_ids_must_be_as_many(tmp_path):
+    write(tmp_path, {"sum_cv/cv_tran_text.txt": "one\ntwo\n\n", "sum_cv/cv_desc_text.txt": "first"})
+    with pytest.raises(InputError, match=r"has 2 lines, where cv_desc_text\.txt has 1"):
+        read(tmp_path)
+
+
+def test_how2s_text_without_ids_is_matched_by_line(shared):
+    rows = {row[0]: row for row in read(shared / "how2/layout-sample")}
+    assert sorted(row[1] for row in rows.values()) == sorted(["train", "val", "test"] * 2)
+    _, split, transcript, (summary,) = rows["DOx-0ZSIZkA"]
+    assert (split, transcript[:12], summary[:13]) == ("train", "hi everybody", "when choosing")
