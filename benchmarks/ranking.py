@@ -5,7 +5,6 @@ python benchmarks/ranking.py val DATA     # or `test`; DATA holds how2/ and qmsu
 """
 
 import json
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import sentencex
+from qmsum import read_meetings
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
@@ -40,15 +40,11 @@ def how2(data: Path, split: str) -> Iterator[Document]:
 
 
 def qmsum(data: Path, split: str) -> Iterator[Document]:
-    """Every fourth training meeting serves for validation."""
-    name = "test" if split == "test" else "train"
-    for number, meeting in enumerate(map(json.loads, read_lines(data / f"qmsum/{name}.jsonl.gz"))):
-        if split == "test" or (number % 4 == 0) == (split == "val"):
-            turns = [re.sub(r"\{\w+\}", "", t["content"]) for t in meeting["meeting_transcripts"]]
-            turns = [re.sub(r" (?=[.,?!]|'\w|n't)", "", " ".join(turn.split())) for turn in turns]
-            sentences = [each.strip() for turn in turns for each in sentencex.segment("en", turn)]
-            references = [query["answer"] for query in meeting["general_query_list"]]
-            yield [each for each in sentences if words(each)], references
+    for meeting in read_meetings(data / "qmsum", split):
+        sentences = [
+            each.strip() for turn in meeting.turns for each in sentencex.segment("en", turn)
+        ]
+        yield [each for each in sentences if words(each)], meeting.summaries
 
 
 CORPORA = {"how2": how2, "qmsum": qmsum}

@@ -113,7 +113,7 @@ def test_the_relevance_loss_moves_only_the_gate(backbone):
 def test_the_gate_is_trained_on_the_models_own_summary(backbone, tmp_path):
     example = make_example("a", 3)
     labels = Labels(id="a", scores=[0] * 3, relevant=[True, False, True])
-    spool, params = Spool(tmp_path, torch.float32), GateParams(exploration=0.0, draft_tokens=6)
+    spool, params = Spool(tmp_path, FP32), GateParams(exploration=0.0, draft_tokens=6)
     bundle = Bundle(backbone, BlockParams())
     cases = collect_cases([(example, labels)], bundle, params, FP32, spool, Random(0))
     assert [case.relevant for case in cases] == [False, True]
@@ -121,7 +121,7 @@ def test_the_gate_is_trained_on_the_models_own_summary(backbone, tmp_path):
     memory = backbone.encode(example.blocks[:1])
     (own,) = Search(backbone, FP32, 1)([memory], SearchParams(beam=1, max_tokens=6))
     for case in cases:
-        torch.testing.assert_close(spool.get(case.draft), own.states)
+        torch.testing.assert_close(spool.get([case.draft])[0], own.states)
 
 
 @torch.no_grad()
@@ -137,12 +137,12 @@ def test_a_dropped_block_leaves_no_trace(backbone, after_encoder, memory_size):
         judge = (lambda _, index, __: [float(index % 2 == 0)]) if after_encoder else None
         read_through([reading], backbone.encode, judge)
         assert reading.kept == (0, 2, 4)
-        return reading.memory.states
+        return torch.cat(reading.memory.parts)
 
     never_there = Reading([blocks[0], blocks[2], blocks[4]], Memory(memory_size))
     read_through([never_there], backbone.encode)
-    assert torch.equal(final_memory(blocks), never_there.memory.states)
-    assert torch.equal(final_memory(swapped), never_there.memory.states)
+    assert torch.equal(final_memory(blocks), torch.cat(never_there.memory.parts))
+    assert torch.equal(final_memory(swapped), torch.cat(never_there.memory.parts))
 
 
 def summarizer_of(backbone, examples, runtime, folder):
@@ -196,15 +196,15 @@ def test_a_full_memory_is_pooled_and_forgets_nothing(size, lengths):
     memory = Memory(size)
     for block in blocks:
         memory = memory.add(block)
-        assert len(memory.states) <= size
-    weighted = (memory.states * torch.cat(memory.weights)[:, None]).sum(0)
+        assert len(torch.cat(memory.parts)) <= size
+    weighted = (torch.cat(memory.parts) * torch.cat(memory.weights)[:, None]).sum(0)
     torch.testing.assert_close(weighted, torch.cat(blocks).sum(0), atol=1e-3, rtol=1e-3)
     if sum(lengths) <= size:
-        assert torch.equal(memory.states, torch.cat(blocks))
+        assert torch.equal(torch.cat(memory.parts), torch.cat(blocks))
 
 
 def test_the_opening_keeps_its_share_of_a_full_memory():
     memory = Memory(200)
     for index in range(100):
         memory = memory.add(torch.full((20, 1), float(index < 25)))
-    assert 0.15 < float(memory.states.mean()) < 0.3
+    assert 0.15 < float(torch.cat(memory.parts).mean()) < 0.3

@@ -1,12 +1,14 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from helpers import FP32, make_example, tiny_backbone
 
 from rbass.model.bundle import Bundle
-from rbass.model.live import Live
+from rbass.model.live import Live, Verdict
 from rbass.model.loop import Reading, read_through
 from rbass.model.retrieval import Library, Neighbours
+from rbass.model.stopper import Stopper
 from rbass.model.writer import with_neighbours
 from rbass.params import BlockParams, SearchParams
 from rbass.records import Block, Example
@@ -25,7 +27,11 @@ TRAINING = [
 
 def test_a_recording_never_finds_itself_by_name_or_by_transcript():
     library = Library.build(TRAINING, 2)
-    queries = [("new", "knead the dough"), ("bread", "knead the dough"), ("", TRAINING[0].text)]
+    queries = [
+        ("new", ["knead the dough"]),
+        ("bread", ["knead the dough"]),
+        ("", [TRAINING[0].text]),
+    ]
     stranger, itself, copy = (each.summaries for each in library.neighbours(queries))
     assert stranger[0] == "baking bread"
     assert "baking bread" not in itself + copy
@@ -44,11 +50,11 @@ def test_a_dropped_block_calls_up_nothing():
 
 def test_the_vote_prefers_agreement_and_weighs_the_models_own():
     summaries = ["an odd one", "learn to swim free", "learn to dive free", "learn to swim fast"]
-    voters = Neighbours(summaries, np.array([0.34, 0.22, 0.22, 0.22]))
+    voters = Neighbours(summaries, np.array([0.34, 0.22, 0.22, 0.22]) ** 0.25)
     assert voters.elect() == "learn to swim free"
     assert [block.text for block in voters.blocks(2)] == [
-        "similar 1: learn to swim free",
-        "similar 2: an odd one",
+        "similar 1, 68: learn to swim free",
+        "similar 2, 76: an odd one",
     ]
     assert [voters.elect("cook rice", share) for share in (0.1, 0.6)] == [summaries[1], "cook rice"]
 
@@ -61,3 +67,38 @@ def test_a_bundle_keeps_its_library_and_copes_with_unknown_words(tmp_path):
     assert live.summarize(example("new", "", "oil chain").blocks) == ["fixing a bike"]
     unknown = make_example("a", 2).blocks
     assert live.summarize(unknown) == Live(bundle, FP32).summarize(unknown)
+
+
+def series(name, number, place):
+    """One of four series, which only the block at `place` gives away."""
+    texts = [f"{name}{number}x{index} hello" for index in range(6)]
+    texts[place] = f"speaker{number % 4} of club{number % 4}"
+    return example(f"{name}{number}", " ".join(f"s{number % 4}w{n}" for n in range(5)), *texts)
+
+
+def test_the_stopper_learns_to_read_until_it_knows_the_series(tmp_path):
+    training = [series("old", number, number // 4 % 4) for number in range(160)]
+    library = Library.build(training, 2)
+    bundle = Bundle(tiny_backbone("bart"), BlockParams(), search=SearchParams(max_tokens=4))
+    stopper = Stopper.fit(library, training)
+    recordings = [series("new", 1, place).blocks for place in range(4)]
+    relevance, _ = stopper.relevance(library, recordings)
+    unknown = min(values[place] for place, values in enumerate(relevance))
+    known = max(values[place + 1] for place, values in enumerate(relevance))
+    assert known < unknown
+    between = (known + unknown) / 2
+    replace(bundle, library=library, stopper=stopper, threshold=between).save(tmp_path)
+    live = Live(Bundle.load(tmp_path, FP32), FP32)
+    for place, streaming in product((0, 3), (False, True)):
+        events = live.read(recordings[place], streaming=streaming)
+        kept = [each.block for each in events if isinstance(each, Verdict) and each.kept]
+        assert kept == [*range(place + 1)]
+
+
+def test_the_stopper_judges_a_block_by_those_before_it_alone():
+    library = Library.build(TRAINING, 2)
+    stopper = Stopper([0.1, 0.2, -1, 0, 0, 0, 0, 0, 0])
+    endings = [example("a", "", "hello", "oil", text).blocks for text in ("chain", "eggs")]
+    (first, second), _ = stopper.relevance(library, endings)
+    assert first == second
+    assert first[0] == 1 > first[1] > first[2]

@@ -51,7 +51,7 @@ def test_reading_live_gives_what_the_pipeline_reports(backbone, policy, streamin
     encodings = Encodings(frozen_encoder(backbone, FP32), FP32, tmp_path)
     summarizer = Summarizer(Writer(bundle, FP32, 3), RECORDINGS, encodings)
     if policy == "scout":
-        choice = summarizer.scout(bundle.scout).above(bundle.threshold)
+        choice = summarizer.scout(bundle.lookout).above(bundle.threshold)
     else:
         bundle = replace(bundle, scout=None, gate=Gate(WIDTH, 16, 4, 0.0, 4).eval(), threshold=2.0)
         seen = [

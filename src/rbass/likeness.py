@@ -14,5 +14,6 @@ def rouge_l_table(
     texts: Sequence[str], others: Sequence[str], workers: int = 1
 ) -> NDArray[np.float32]:
     # Indel similarity is 2·LCS / (both lengths), which is ROUGE-L's F.
-    rows, columns = ([words(text) for text in some] for some in (texts, others))
+    split = {text: words(text) for text in {*texts, *others}}
+    rows, columns = ([split[text] for text in some] for some in (texts, others))
     return cdist(rows, columns, scorer=Indel.normalized_similarity, workers=workers)

@@ -33,7 +33,9 @@ WHISPER_MOST_TOKENS = 446
 # With a tail joined to it, a block still fits Whisper's 30 seconds.
 _WHISPER_MOST_SECONDS = 27
 _BACKBONE_SECTIONS = ({"features", "conformer", "asr"}, {"pretrained"}, {"features", "pretrained"})
-_OPTIONAL_SYSTEMS = r"^((oracle|gate|scout)_(lexical|semantic|gain)|first_block|selected|fnet)$"
+_OPTIONAL_SYSTEMS = (
+    r"^((oracle|gate|scout)_(lexical|semantic|gain)|stopper|first_block|selected|fnet)$"
+)
 
 
 class Section(BaseModel):
@@ -134,6 +136,7 @@ class BassParams(SummaryTrainingParams):
 
 class RetrievalParams(SummaryTrainingParams):
     shown: PositiveInt = 3
+    stopper_recordings: PositiveInt = 5000
 
 
 class LexicalParams(Section):
@@ -285,8 +288,10 @@ class Params(Section):
             raise ValueError("`fnet` and the hierarchical updater need the conformer")
         if self.retrieval and self.features:
             raise ValueError("`retrieval` compares words, so it needs a model of transcripts")
-        if self.select and not self.scout:
-            raise ValueError("`select` sets a scout's threshold, so it needs a `scout` section")
+        if self.select and not (self.scout or self.retrieval):
+            raise ValueError(
+                "`select` sets a policy's threshold, so it needs a `scout` section, or `retrieval`"
+            )
         return self
 
 

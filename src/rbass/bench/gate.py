@@ -13,7 +13,7 @@ from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
 from rbass.model.backbone import Backbone
 from rbass.model.bundle import Bundle
-from rbass.model.gate import Gate
+from rbass.model.gate import Drafts, Gate
 from rbass.model.live import Live, Verdict
 from rbass.model.loop import Reading
 from rbass.model.runtime import Runtime
@@ -39,17 +39,17 @@ class _PatternedScout(Scout):
         self,
         backbone: Backbone,
         recordings: Sequence[Sequence[Block]],
-        contexts: Tensor | None = None,
-    ) -> tuple[list[list[float]], Tensor]:
+        contexts: Sequence[Tensor] | None = None,
+    ) -> tuple[list[list[float]], Sequence[Tensor]]:
         _, contexts = super().relevance(backbone, recordings, contexts)
         return [[_patterned(*block.key) for block in blocks] for blocks in recordings], contexts
 
 
 class _PatternedGating(Live):
     def judge(
-        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]
+        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor], drafts: Drafts
     ) -> list[float]:
-        super().judge(readings, index, encoded)
+        super().judge(readings, index, encoded, drafts)
         return [_patterned(reading.key[0], index) for reading in readings]
 
 

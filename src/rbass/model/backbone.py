@@ -57,6 +57,9 @@ class Backbone(nn.Module, ABC):
     def tokenize(self, text: str) -> list[int]:
         """Without start and end tokens."""
 
+    def tokenize_all(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(map(self.tokenize, texts))
+
     @abstractmethod
     def detokenize(self, tokens: Sequence[int]) -> str: ...
 
@@ -72,6 +75,11 @@ class Backbone(nn.Module, ABC):
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
+
+    @property
+    def positions_at_once(self) -> int:
+        """What the encoder takes in one call, which bounds its activations."""
+        return ENCODER_BATCH_POSITIONS * (1 if self.device.type == "cpu" else 8)
 
     def use_updater(self, updater: Updater) -> None:
         """Adds the updater's weights, untrained."""
@@ -106,7 +114,8 @@ class Backbone(nn.Module, ABC):
         self, memories: Sequence[Parts], texts: Sequence[str]
     ) -> tuple[Tensor, Tensor]:
         targets = [
-            torch.tensor([self.start_token, *self.tokenize(text), self.end_token]) for text in texts
+            torch.tensor([self.start_token, *tokens, self.end_token])
+            for tokens in self.tokenize_all(texts)
         ]
         inputs, _ = pad([target[:-1] for target in targets], self.end_token)
         expected, _ = pad([target[1:] for target in targets], _IGNORED)

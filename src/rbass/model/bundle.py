@@ -1,6 +1,9 @@
 """A trained model as a self-contained folder of safetensors and JSON."""
 
+import filecmp
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,6 +17,7 @@ from rbass.model.gate import Gate
 from rbass.model.memory import Memory
 from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
+from rbass.model.stopper import Stopper
 from rbass.params import DEFAULT_GATE_THRESHOLD, DEFAULT_MEMORY_SIZE, BlockParams, SearchParams
 
 if TYPE_CHECKING:
@@ -23,6 +27,8 @@ FORMAT = 1
 WEIGHTS = "model.safetensors"
 _DESCRIPTION = "bundle.json"
 _POLICIES: dict[str, type[Gate | Scout]] = {"gate": Gate, "scout": Scout}
+Lookout = Callable[..., tuple[list[list[float]], Sequence[Any]]]
+"""From recordings' next blocks, and the contexts that it last gave, to relevance and contexts."""
 
 
 @dataclass
@@ -35,6 +41,14 @@ class Bundle:
     threshold: float = DEFAULT_GATE_THRESHOLD
     search: SearchParams = field(default_factory=SearchParams)
     library: "Library | None" = None
+    stopper: Stopper | None = None
+
+    @property
+    def lookout(self) -> Lookout | None:
+        """The policy that judges blocks before the encoder."""
+        if self.stopper and self.library:
+            return partial(self.stopper.relevance, self.library)
+        return partial(self.scout.relevance, self.backbone) if self.scout else None
 
     def empty_memory(self) -> Memory:
         return self.backbone.empty_memory(self.memory_size)
@@ -46,8 +60,8 @@ class Bundle:
         for name, policy in policies.items():
             if policy:
                 save_weights(policy, folder / f"{name}.safetensors")
-        if self.library:
-            self.library.save(folder)
+        for part in filter(None, (self.library, self.stopper)):
+            part.save(folder)
         description = {
             "format": FORMAT,
             "backbone": self.backbone.kind,
@@ -88,13 +102,18 @@ class Bundle:
 
 
 def load_policies(folder: Path, runtime: Runtime) -> dict[str, Any]:
-    """The bundle's `gate` or `scout`, if it has one."""
-    description, policies = _describe(folder), {}
+    """The bundle's `gate`, `scout` or `stopper`, if it has one."""
+    description = _describe(folder)
+    policies: dict[str, Any] = {"stopper": stopper} if (stopper := Stopper.load(folder)) else {}
     for name, kind in _POLICIES.items():
         if setup := description.get(name):
             policies[name] = kind(**setup).to(runtime.device).eval()
             load_weights(policies[name], folder / f"{name}.safetensors")
     return policies
+
+
+def same_weights(folder: Path, other: Path) -> bool:
+    return folder == other or filecmp.cmp(folder / WEIGHTS, other / WEIGHTS, shallow=False)
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

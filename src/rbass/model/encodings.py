@@ -34,15 +34,13 @@ def frozen_encoder(backbone: Backbone, runtime: Runtime) -> Encode:
 class Encodings:
     def __init__(self, encode: Encode, runtime: Runtime, scratch: Path) -> None:
         self._encode, self._runtime = encode, runtime
-        self._spool = Spool(scratch, runtime.dtype)
+        self._spool = Spool(scratch, runtime)
         self._entries: dict[tuple[str, int], tuple[Ticket, float]] = {}
 
     def __call__(self, blocks: Sequence[Block]) -> list[Tensor]:
         self.prepare(blocks)
-        states = {
-            key: self._spool.get(self._entries[key][0]).to(self._runtime.device)
-            for key in {block.key for block in blocks}
-        }
+        tickets = {block.key: self._entries[block.key][0] for block in blocks}
+        states = dict(zip(tickets, self._spool.get([*tickets.values()]), strict=True))
         return [states[block.key] for block in blocks]
 
     def __contains__(self, block: Block) -> bool:
@@ -56,8 +54,8 @@ class Encodings:
             encoded = self._encode(some)
             self._runtime.synchronize()
             seconds = (time.perf_counter() - started) / len(some)
-            for block, states in zip(some, encoded, strict=True):
-                self._entries[block.key] = self._spool.put(states), seconds
+            for block, ticket in zip(some, self._spool.put(encoded), strict=True):
+                self._entries[block.key] = ticket, seconds
 
     def seconds(self, blocks: Iterable[Block]) -> float:
         """What encoding these blocks took, as their shares of the batches that they were in."""

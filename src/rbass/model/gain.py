@@ -10,8 +10,6 @@ from rbass.model.encodings import frozen_encoder
 from rbass.model.runtime import Runtime
 from rbass.records import Example
 
-_BLOCKS_AT_ONCE = 16
-
 
 class GainScorer:
     """The gain in the reference's log-likelihood per token, when a block joins the first block.
@@ -39,6 +37,7 @@ class GainScorer:
 
         without, other, both = losses([[first], [second], [first, second]]).split(1, dim=1)
         yield float((other - both).max())
-        for blocks in batched(example.blocks[1:], _BLOCKS_AT_ONCE):
+        # A quarter, as all of a text's logits are held at once.
+        for blocks in batched(example.blocks[1:], self._runtime.searches_at_once // 4):
             gains = without - losses([[first, states] for states in self._encode(blocks)])
             yield from gains.amax(dim=0).tolist()

@@ -77,10 +77,6 @@ class Drafts:
         self._params = SearchParams(beam=1, length_bonus=0.0, max_tokens=max_tokens)
         self._drafts: dict[MemoryKey, Draft] = {}
 
-    def forget(self) -> None:
-        """To call before reading recordings whose names may have been used for others."""
-        self._drafts = {}
-
     def __call__(self, readings: Sequence[Reading]) -> list[Draft]:
         new = {reading.key: reading for reading in readings if reading.key not in self._drafts}
         if new:

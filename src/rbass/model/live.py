@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import batched, zip_longest
 from typing import NamedTuple
 
-import torch
 from torch import Tensor
 
 from rbass.errors import InputError
@@ -40,7 +39,7 @@ class _Stream(Reading):
     """A reading whose `blocks` are only the latest to arrive."""
 
     relevance: dict[int, float] = field(default_factory=dict)
-    context: Tensor | None = None
+    context: object = None
     best: tuple[float, Block] | None = None
     summary: str | None = None
     """Of the memory as it is now."""
@@ -51,9 +50,6 @@ class Live:
         if bundle.backbone.reads_whole:
             raise InputError("an FNet baseline takes no blocks; use a BASS model")
         self._bundle, self._writer = bundle, Writer(bundle, runtime, _RECORDINGS_AT_ONCE)
-        self._drafts = (
-            Drafts(self._writer.search, bundle.gate.draft_tokens) if bundle.gate else None
-        )
 
     def summarize(self, *recordings: Iterable[Block]) -> list[str]:
         """Each recording's final summary."""
@@ -67,8 +63,8 @@ class Live:
         If a scout accepts none of a recording's blocks, a second verdict keeps the best.
         A recording without blocks gives nothing.
         """
-        if self._drafts:
-            self._drafts.forget()
+        gate = self._bundle.gate
+        drafts = Drafts(self._writer.search, gate.draft_tokens) if gate else None
         empty, threshold = self._bundle.empty_memory(), self._bundle.threshold
         streams = [_Stream((), empty, threshold=threshold) for _ in recordings]
         ahead = 1 if streaming else _BLOCKS_AHEAD
@@ -79,7 +75,7 @@ class Live:
                     stream.blocks, stream.relevance = blocks, {}
                     active.append(stream)
             self._scout(active)
-            yield from self._take(active)
+            yield from self._take(active, drafts)
             if streaming:
                 yield from (_refresh(each, final=False) for each in self._decode(active))
         unheard = [stream for stream in streams if stream.best and not stream.kept]
@@ -88,28 +84,22 @@ class Live:
             relevance, block = stream.best
             stream.blocks, stream.relevance, stream.wanted = [block], {block.index: relevance}, None
         if unheard:
-            yield from self._take(unheard)
+            yield from self._take(unheard, drafts)
         self._decode(streams)
         yield from (_refresh(stream, final=True) for stream in streams if stream.kept)
 
     def judge(
-        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]
+        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor], drafts: Drafts
     ) -> list[float]:
         """The gate's relevance for each reading's block."""
-        assert self._drafts
         assert self._bundle.gate
-        drafts = [draft.states for draft in self._drafts(readings)]
-        return self._bundle.gate.relevance(drafts, encoded)
+        return self._bundle.gate.relevance([each.states for each in drafts(readings)], encoded)
 
     def _scout(self, streams: Sequence[_Stream]) -> None:
-        if not (scout := self._bundle.scout):
+        if not (lookout := self._bundle.lookout):
             return
         earlier = [stream.context for stream in streams if stream.context is not None]
-        judged, contexts = scout.relevance(
-            self._bundle.backbone,
-            [stream.blocks for stream in streams],
-            torch.stack(earlier) if earlier else None,
-        )
+        judged, contexts = lookout([stream.blocks for stream in streams], earlier)
         for stream, relevance, context in zip(streams, judged, contexts, strict=True):
             stream.context = context
             for value, block in zip(relevance, stream.blocks, strict=True):
@@ -118,12 +108,13 @@ class Live:
                     stream.best = value, block
             stream.wanted = {n for n, value in stream.relevance.items() if value > stream.threshold}
 
-    def _take(self, streams: Sequence[_Stream]) -> Iterator[Verdict]:
+    def _take(self, streams: Sequence[_Stream], drafts: Drafts | None) -> Iterator[Verdict]:
         wanted = [block for each in streams for block in each.blocks if each.wants(block)]
         encoded = dict(zip(map(id, wanted), self._writer.encode(wanted), strict=True))
 
         def judge(readings: Sequence[_Stream], index: int, states: Sequence[Tensor]) -> list[float]:
-            judged = self.judge(readings, index, states)
+            assert drafts
+            judged = self.judge(readings, index, states, drafts)
             for reading, value in zip(readings, judged, strict=True):
                 reading.relevance[index] = value
             return judged
@@ -131,7 +122,7 @@ class Live:
         read_through(
             streams,
             lambda blocks: [encoded[id(each)] for each in blocks],
-            judge if self._bundle.gate else None,
+            judge if drafts else None,
         )
         for stream in streams:
             latest = stream.kept[-len(stream.blocks) :]

@@ -18,6 +18,7 @@ class Memory:
     parts: tuple[Tensor, ...] = ()
     weights: tuple[Tensor, ...] = ()
     """How many of the encoder's positions each row stands for."""
+    rows: int = 0
 
     @property
     def states(self) -> Tensor:
@@ -26,20 +27,23 @@ class Memory:
     def add(self, block: Tensor) -> Self:
         """The next memory. Gradients reach `block`, and none of the blocks before it."""
         # A part that stays the same object keeps the keys and values that the search made of it.
-        parts = [part.detach() if part.requires_grad else part for part in self.parts]
-        weights = list(self.weights)
+        parts, weights, rows = list(self.parts), list(self.weights), self.rows
+        if parts and parts[-1].requires_grad:
+            parts[-1] = parts[-1].detach()
         if self.fold and parts:
-            block, parts, weights = self.fold(torch.cat(parts), block), [], []
+            block, parts, weights, rows = self.fold(torch.cat(parts), block), [], [], 0
         block_weights = torch.ones(len(block), device=block.device)
-        if sum(map(len, parts)) + len(block) > self.size:
+        if rows + len(block) > self.size:
             if len(block) > self.size // 2:
                 block, block_weights = _pool(block, block_weights, self.size // 2)
-            if sum(map(len, parts)) + len(block) > self.size:
+            if rows + len(block) > self.size:
                 # To three quarters, so that pooling, which blurs, is not repeated at every block.
-                rows = (self.size - len(block)) * 3 // 4
-                past, past_weights = _pool(torch.cat(parts), torch.cat(weights), rows)
-                parts, weights = [past], [past_weights]
-        return replace(self, parts=(*parts, block), weights=(*weights, block_weights))
+                room = (self.size - len(block)) * 3 // 4
+                past, past_weights = _pool(torch.cat(parts), torch.cat(weights), room)
+                parts, weights, rows = [past], [past_weights], len(past)
+        return replace(
+            self, parts=(*parts, block), weights=(*weights, block_weights), rows=rows + len(block)
+        )
 
 
 def _pool(states: Tensor, weights: Tensor, rows: int) -> tuple[Tensor, Tensor]:

@@ -11,7 +11,7 @@ from transformers.initialization import no_init_weights
 from transformers.modeling_outputs import BaseModelOutput
 
 from rbass.errors import InputError
-from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
+from rbass.model.backbone import Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.hub import loading
 from rbass.model.padding import map_by_size, pad, round_up
@@ -23,7 +23,6 @@ _DROPOUT_SETTINGS = {
     "t5": ("dropout_rate",),
     "whisper": ("dropout",),
 }
-_TOKEN_MULTIPLE = 4
 
 
 class Pretrained(Backbone):
@@ -58,12 +57,18 @@ class Pretrained(Backbone):
         tokens = self._block_tokens(blocks)
         if self.training:
             return self._encode_batch(tokens)
+        multiple, positions = self._token_multiple, self.positions_at_once
         return map_by_size(
             self._encode_batch,
             tokens,
-            size=lambda block: round_up(len(block), _TOKEN_MULTIPLE),
-            batch_size=lambda length: ENCODER_BATCH_POSITIONS // length,
+            size=lambda block: round_up(len(block), multiple),
+            batch_size=lambda length: positions // length,
         )
+
+    @property
+    def _token_multiple(self) -> int:
+        """Padding costs a CPU, and many small batches cost a GPU."""
+        return 4 if self.device.type == "cpu" else 48
 
     def glance(self, blocks: Sequence[Block]) -> list[Tensor]:
         tokens = self._block_tokens(blocks)
@@ -72,12 +77,11 @@ class Pretrained(Backbone):
 
     def _block_tokens(self, blocks: Sequence[Block]) -> list[Tensor]:
         opening = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
-        return [
-            torch.tensor([*opening, *self.tokenize(block.text), self.end_token]) for block in blocks
-        ]
+        tokenized = self.tokenize_all([block.text for block in blocks])
+        return [torch.tensor([*opening, *tokens, self.end_token]) for tokens in tokenized]
 
     def _encode_batch(self, tokens: list[Tensor]) -> list[Tensor]:
-        padded, mask = pad(tokens, self.tokenizer.pad_token_id, _TOKEN_MULTIPLE)
+        padded, mask = pad(tokens, self.tokenizer.pad_token_id, self._token_multiple)
         states = self.encoder_module()(
             input_ids=padded.to(self.device), attention_mask=mask.to(self.device)
         ).last_hidden_state
@@ -98,13 +102,24 @@ class Pretrained(Backbone):
         return self.model.get_encoder()
 
     def tokenize(self, text: str) -> list[int]:
-        tokens = self.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-        if len(tokens) > self.most_tokens:
-            raise InputError(
-                f"a block or summary has {len(tokens):,} tokens, and the limit is "
-                f"{self.most_tokens:,}: {text[:60]!r}"
-            )
-        return tokens
+        return self.tokenize_all([text])[0]
+
+    def tokenize_all(self, texts: Sequence[str]) -> list[list[int]]:
+        if not texts:
+            return []
+        tokenized = self.tokenizer(
+            list(texts),
+            add_special_tokens=False,
+            split_special_tokens=True,
+            return_attention_mask=False,
+        )["input_ids"]
+        for text, tokens in zip(texts, tokenized, strict=True):
+            if len(tokens) > self.most_tokens:
+                raise InputError(
+                    f"a block or summary has {len(tokens):,} tokens, and the limit is "
+                    f"{self.most_tokens:,}: {text[:60]!r}"
+                )
+        return tokenized
 
     def detokenize(self, tokens: Sequence[int]) -> str:
         return self.tokenizer.decode(list(tokens), skip_special_tokens=True).strip()

@@ -1,8 +1,9 @@
 """The training summaries whose transcripts are most like the blocks that were kept."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import batched, pairwise
+from itertools import batched, chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,29 +27,42 @@ _AT_ONCE = 256
 _WEIGHTS, _COMMON_SHARES = (1 / 3, 2 / 3), (0.2, 0.02)
 _FEWEST_COMMON = 100
 _VOTERS, _SHARPNESS = 30, 4
-_SAME_TRANSCRIPT = 0.999
+_SUMMARY_REPEATS = 2
 
 
 @dataclass(frozen=True)
 class Neighbours:
     summaries: list[str]
     """The closest first."""
-    votes: NDArray[np.floating]
+    cosines: NDArray[np.floating]
 
-    def elect(self, own: str | None = None, own_vote: float = 0.0) -> str:
-        """The summary with the best expected ROUGE-L, if the voters' are what the truth may be."""
+    @property
+    def votes(self) -> NDArray[np.floating]:
+        votes = self.cosines.astype(np.float64) ** _SHARPNESS
+        return votes / votes.sum()
+
+    def ballot(self, own: str | None = None, own_vote: float = 0.0) -> tuple[str, float]:
+        """The summary with the best expected ROUGE-L, if the truth is a voter's; and that score."""
         candidates, votes = self.summaries, self.votes
         if own is not None:
             candidates, votes = [own, *candidates], np.append(own_vote, (1 - own_vote) * votes)
         if not candidates or (own is not None and own_vote == 1):
-            return own or ""
-        return candidates[int((rouge_l_table(candidates, candidates) @ votes).argmax())]
+            return own or "", own_vote
+        expected = rouge_l_table(candidates, candidates) @ votes
+        return candidates[int(expected.argmax())], float(expected.max())
+
+    def elect(self, own: str | None = None, own_vote: float = 0.0) -> str:
+        return self.ballot(own, own_vote)[0]
 
     def blocks(self, count: int) -> list[Block]:
         """What the decoder is shown: their own choice, then the closest of the others."""
         shown = [*dict.fromkeys([self.elect(), *self.summaries])][:count] if self.summaries else []
-        # The encoder sees no order among blocks, so each says its rank.
-        return [Block("", rank, f"similar {rank + 1}: {text}") for rank, text in enumerate(shown)]
+        # The encoder sees no order among blocks, so each says its rank and how close it is.
+        percents = (round(100 * self.cosines[self.summaries.index(text)]) for text in shown)
+        return [
+            Block("", rank, f"similar {rank + 1}, {percent}: {text}")
+            for rank, (text, percent) in enumerate(zip(shown, percents, strict=True))
+        ]
 
 
 @dataclass
@@ -57,19 +71,27 @@ class Library:
     """TF-IDF, sparse: terms by recordings."""
     ids: list[str]
     summaries: list[str]
+    checksums: list[int]
+    """Of the transcripts."""
     shown: int
 
     def __post_init__(self) -> None:
         self._idf = _idf(np.diff(self.index.indptr), len(self.ids))
-        self._positions = {name: position for position, name in enumerate(self.ids)}
+        self._own = dict(zip(self.ids, self.checksums, strict=True))
+        self._checksums = np.array(self.checksums)
 
     @classmethod
     def build(cls, examples: Iterable[Example], shown: int) -> Self:
-        ids, summaries, counts = [], [], []
+        ids, summaries, checksums, counts = [], [], [], []
         for some in batched(examples, _AT_ONCE):
             ids += [example.id for example in some]
             summaries += [example.summaries[0] for example in some]
-            counts.append(_counts(example.text for example in some))
+            transcripts = [[words(block.text) for block in example.blocks] for example in some]
+            checksums += map(_checksum, transcripts)
+            pairs = zip(transcripts, some, strict=True)
+            counts.append(
+                _counts([[*heard, words(e.summaries[0]) * _SUMMARY_REPEATS] for heard, e in pairs])
+            )
         kinds = [scipy.sparse.vstack(pieces, "csr") for pieces in zip(*counts, strict=True)]
         del counts
         for matrix, share in zip(kinds, _COMMON_SHARES, strict=True):
@@ -77,27 +99,31 @@ class Library:
             matrix.data *= (containing <= max(share * len(ids), _FEWEST_COMMON))[matrix.indices]
             matrix.eliminate_zeros()
         containing = np.concatenate([np.bincount(m.indices, minlength=_TERMS) for m in kinds])
-        return cls(_weighted(kinds, _idf(containing, len(ids))).T.tocsr(), ids, summaries, shown)
+        index = _weighted(kinds, _idf(containing, len(ids))).T.tocsr()
+        return cls(index, ids, summaries, checksums, shown)
 
-    def neighbours(self, queries: Sequence[tuple[str, str]]) -> list[Neighbours]:
-        """For each recording's id and heard text. A recording never finds itself."""
-        vectors = _weighted(_counts(text for _, text in queries), self._idf)
+    def neighbours(self, queries: Sequence[tuple[str, Sequence[str]]]) -> list[Neighbours]:
+        """For each recording's id and kept blocks. It never finds itself, nor a copy of itself."""
+        heard = [list(map(words, texts)) for _, texts in queries]
+        vectors = _weighted(_counts(heard), self._idf)
         found = []
-        for (name, _), row in zip(queries, (vectors @ self.index).toarray(), strict=True):
-            row[row > _SAME_TRANSCRIPT] = 0
-            if name in self._positions:
-                row[self._positions[name]] = 0
+        for (name, _), blocks, (start, end) in zip(
+            queries, heard, pairwise(vectors.indptr), strict=True
+        ):
+            # Straight into a dense row, which takes a third of the time of a sparse product.
+            row = vectors.data[start:end] @ self.index[vectors.indices[start:end]]
+            for checksum in {_checksum(blocks), self._own.get(name, -1)}:
+                row[self._checksums == checksum] = 0
             best = np.argpartition(-row, min(_VOTERS, len(row) - 1))[:_VOTERS]
             best = best[np.lexsort((best, -row[best]))]
             best = best[row[best] > 0]
-            votes = row[best].astype(np.float64) ** _SHARPNESS
-            found.append(Neighbours([self.summaries[each] for each in best], votes / votes.sum()))
+            found.append(Neighbours([self.summaries[each] for each in best], row[best]))
         return found
 
     def save(self, folder: Path) -> None:
         arrays = {name: getattr(self.index, name) for name in ("data", "indices", "indptr")}
         (folder / _INDEX).write_bytes(save(arrays))
-        entries = {"ids": self.ids, "summaries": self.summaries, "shown": self.shown}
+        entries = {name: getattr(self, name) for name in ("ids", "summaries", "checksums", "shown")}
         write_json(folder / _ENTRIES, entries)
 
     @classmethod
@@ -107,9 +133,14 @@ class Library:
         return cls(scipy.sparse.csr_matrix(parts, (2 * _TERMS, len(entries["ids"]))), **entries)
 
 
-def _counts(texts: Iterable[str]) -> list[Any]:
+def _checksum(blocks: Sequence[list[str]]) -> int:
+    return zlib.crc32(" ".join(chain(*blocks)).encode())
+
+
+def _counts(recordings: Iterable[Sequence[list[str]]]) -> list[Any]:
+    """Of words and of their pairs. The opening block, which tends to name the speaker, is twice."""
     hasher = FeatureHasher(_TERMS, input_type="string", dtype=np.float32, alternate_sign=False)
-    split = [words(text) for text in texts]
+    split = [[*chain(blocks[0], *blocks)] for blocks in recordings]
     return [hasher.transform(split), hasher.transform(map(" ".join, pairwise(w)) for w in split)]
 
 

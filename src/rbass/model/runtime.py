@@ -47,6 +47,11 @@ class Runtime:
             and (self.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
         )
 
+    @property
+    def searches_at_once(self) -> int:
+        """Where no setting says. A GPU takes little longer for many than for few."""
+        return 64 if self.device.type == "cpu" else 256
+
     def autocast(self) -> AbstractContextManager[None]:
         return torch.autocast(self.device.type, torch.bfloat16, self.dtype == torch.bfloat16)
 

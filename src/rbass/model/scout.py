@@ -74,13 +74,13 @@ class Scout(nn.Module):
         self,
         backbone: Backbone,
         recordings: Sequence[Sequence[Block]],
-        contexts: Tensor | None = None,
-    ) -> tuple[list[list[float]], Tensor]:
-        logits, contexts = self(backbone, recordings, contexts)
+        contexts: Sequence[Tensor] | None = None,
+    ) -> tuple[list[list[float]], Sequence[Tensor]]:
+        logits, after = self(backbone, recordings, torch.stack([*contexts]) if contexts else None)
         for row, blocks in zip(logits, recordings, strict=True):
             row[0] += self._opening_bonus * (blocks[0].index == 0)
         # In single precision, sure blocks would all tie at 1.
-        return [row.double().sigmoid().tolist() for row in logits], contexts
+        return [row.double().sigmoid().tolist() for row in logits], after.unbind()
 
     def _describe(self, glances: list[Tensor]) -> Sequence[Tensor]:
         padded, mask = pad(glances, multiple=_POSITION_MULTIPLE)

@@ -1,35 +1,48 @@
-"""Tensors set aside on disk, so that caches do not grow in memory with the corpus."""
+"""Tensors set aside on disk, so that caches do not grow in memory with the corpus.
 
-import math
+They come and go in batches, since the host waits for a GPU at each copy.
+"""
+
 import os
 import tempfile
 import weakref
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from rbass.model.runtime import Runtime
+
 
 class Ticket(NamedTuple):
     offset: int
-    shape: tuple[int, ...]
+    rows: int
 
 
 class Spool:
-    def __init__(self, folder: Path, dtype: torch.dtype) -> None:
-        self._dtype = dtype
+    """Of matrices of one width."""
+
+    def __init__(self, folder: Path, runtime: Runtime) -> None:
+        self._runtime, self._width = runtime, 0
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
-    def put(self, tensor: Tensor) -> Ticket:
-        offset = self._file.seek(0, os.SEEK_END)
-        stored = tensor.detach().to("cpu", self._dtype).contiguous()
-        self._file.write(stored.view(torch.uint8).numpy().data)
-        return Ticket(offset, tuple(tensor.shape))
+    def put(self, matrices: Sequence[Tensor]) -> list[Ticket]:
+        joined = torch.cat(list(matrices)).detach().to("cpu", self._runtime.dtype)
+        self._width, rows = joined.shape[1], list(map(len, matrices))
+        sizes = (count * self._width * joined.itemsize for count in rows)
+        offsets = accumulate(sizes, initial=self._file.seek(0, os.SEEK_END))
+        self._file.write(joined.view(torch.uint8).numpy().data)
+        return list(map(Ticket, offsets, rows))
 
-    def get(self, ticket: Ticket) -> Tensor:
-        stored = torch.empty(math.prod(ticket.shape), dtype=self._dtype)
-        self._file.seek(ticket.offset)
-        self._file.readinto(stored.view(torch.uint8).numpy().data)
-        return stored.view(ticket.shape)
+    def get(self, tickets: Sequence[Ticket]) -> Sequence[Tensor]:
+        rows = [ticket.rows for ticket in tickets]
+        joined = torch.empty(sum(rows), self._width, dtype=self._runtime.dtype)
+        raw = joined.view(torch.uint8).numpy()
+        for ticket, end in zip(tickets, accumulate(rows), strict=True):
+            self._file.seek(ticket.offset)
+            self._file.readinto(raw[end - ticket.rows : end].data)
+        return joined.to(self._runtime.device).split(rows)

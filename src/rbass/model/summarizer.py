@@ -10,11 +10,12 @@ from typing import NamedTuple
 from torch import Tensor
 
 from rbass.job import progress
+from rbass.model.bundle import Lookout
 from rbass.model.controls import Kept, best_blocks
 from rbass.model.encodings import Encodings
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import MemoryKey, Reading, read_through
-from rbass.model.scout import Scout, accepted
+from rbass.model.scout import accepted
 from rbass.model.writer import Writer
 from rbass.records import Block, Summary
 
@@ -53,15 +54,14 @@ class Summarizer:
         encodings: Encodings,
     ) -> None:
         self._writer, self._recordings, self._encodings = writer, recordings, encodings
-        self._search, self._backbone = writer.search, writer.bundle.backbone
-        self._empty = writer.bundle.empty_memory()
+        self._search, self._empty = writer.search, writer.bundle.empty_memory()
 
-    def scout(self, scout: Scout) -> Scouted:
+    def scout(self, lookout: Lookout) -> Scouted:
         scouted = Scouted({}, {})
         for names in batched(self._recordings, self._search.batch_size):
             recordings = [self._recordings[name] for name in names]
             started = time.perf_counter()
-            relevance, _ = scout.relevance(self._backbone, recordings)
+            relevance, _ = lookout(recordings)
             per_block = (time.perf_counter() - started) / sum(map(len, recordings))
             for name, values in zip(names, relevance, strict=True):
                 scouted.relevance[name], scouted.seconds[name] = values, per_block * len(values)

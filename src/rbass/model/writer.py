@@ -36,7 +36,7 @@ def with_neighbours(
     readings: Sequence[Reading], library: "Library", encode: Encode
 ) -> tuple[list[Parts], list["Neighbours"]]:
     """Each memory, followed by the summaries that its kept blocks call up."""
-    neighbours = library.neighbours([(each.key[0], " ".join(each.heard)) for each in readings])
+    neighbours = library.neighbours([(each.key[0], each.heard) for each in readings])
     shown = [each.blocks(library.shown) for each in neighbours]
     encoded = iter(encode([block for blocks in shown for block in blocks]))
     memories: list[Parts] = [

@@ -19,6 +19,7 @@ _CURVES = {
     "gate_gain": ("#7a5195", "o-"),
     "scout_gain": ("#bc8fd9", "^-"),
     "oracle_gain": ("#7a5195", "*"),
+    "stopper": ("#cc79a7", "s-"),
     "first_k": ("#009e73", ".--"),
     "random": ("#888888", ".--"),
     "oracle_semantic": (_COLOURS["semantic"], "*"),

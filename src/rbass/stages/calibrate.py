@@ -1,30 +1,32 @@
-"""Chooses a scout and its threshold on validation, for a drop rate or a quality budget."""
+"""Chooses a policy and its threshold on validation, for a drop rate or a quality budget."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import batched, chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rbass.allocator import keep_few_kernels
+from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples
 from rbass.errors import InputError
-from rbass.files import write_json
+from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress, say
 from rbass.metrics.rouge import rouge
-from rbass.model.bundle import Bundle, load_policies
+from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
 from rbass.model.calibration import DropRates, smoothed_losses
 from rbass.model.encodings import Encodings
 from rbass.model.runtime import Runtime
-from rbass.model.summarizer import Summarizer
+from rbass.model.scout import accepted
+from rbass.model.stopper import Stopper
+from rbass.model.summarizer import Choice, Summarizer
 from rbass.model.writer import Writer
 from rbass.params import Precision, SearchParams, SelectParams
 from rbass.records import Example, Row
 
 _CANDIDATES = 30
-_BATCH_SIZE = 64
 
 
 class Candidate(NamedTuple):
@@ -34,6 +36,13 @@ class Candidate(NamedTuple):
     rouge_l: float
     loss: float
     """In ROUGE-L against the same model with every block."""
+
+
+class _Trial(NamedTuple):
+    """A policy's relevance for each validation block, and the thresholds to try."""
+
+    relevance: dict[str, list[float]]
+    thresholds: list[float]
 
 
 def run(
@@ -49,21 +58,47 @@ def run(
 ) -> None:
     keep_few_kernels()
     runtime, examples = Runtime.choose(precision), Examples(blocks, "val", features)
+    # Policies on one model share its searches, as they often keep the same blocks.
+    models: dict[Path, tuple[Writer, dict[str, _Trial]]] = {}
+    stopping = bass_retrieval and Stopper.load(bass_retrieval)
+    for system in [*scouts, "stopper"] if stopping else scouts:
+        folder, policies = _policy(system, scouts, bass_retrieval, runtime)
+        folder = next((each for each in models if same_weights(each, folder)), folder)
+        if folder not in models:
+            bundle = replace(Bundle.load(folder, runtime), search=search)
+            models[folder] = Writer(bundle, runtime, runtime.searches_at_once), {}
+        writer, trials = models[folder]
+        lookout = replace(writer.bundle, **policies).lookout
+        assert lookout
+        trials[system] = _trial(lookout, writer.search.batch_size, examples, select)
 
-    def load(system: str) -> Bundle:
-        folder = scouts[system] / "bundle"
-        bundle = Bundle.load(bass_retrieval / "bundle" if bass_retrieval else folder, runtime)
-        return replace(bundle, **load_policies(folder, runtime), search=search)
+    for path, part in own_parts(job, {"val": progress(examples, "calibrating")}, part_size):
+        lines: list[dict[str, Any]] = [{} for _ in part]
+        for writer, trials in models.values():
+            encodings = Encodings(writer.encode, runtime, job.scratch)
+            for line, scored in zip(lines, _scored(part, trials, writer, encodings), strict=True):
+                line |= scored
+        write_jsonl(path, lines)
 
+
+def merge(
+    job: Job,
+    select: SelectParams,
+    search: SearchParams,
+    bass_retrieval: Path | None = None,
+    **inputs: Any,
+) -> None:
+    lines = list(part_lines(job, "val"))
+    remove_parts(job)
     candidates = [
         candidate
-        for system in sorted(scouts)
-        for candidate in _candidates(
-            system, load(system), examples, select, part_size, runtime, job
-        )
+        for system in sorted(lines[0])
+        for candidate in _candidates(system, [line[system] for line in lines])
     ]
-    chosen = choose(candidates, select)
-    replace(load(chosen.system), threshold=chosen.threshold).save(job.out / "bundle")
+    chosen, runtime = choose(candidates, select), Runtime.choose("fp32")
+    folder, policies = _policy(chosen.system, inputs, bass_retrieval, runtime)
+    bundle = Bundle.load(folder, runtime)
+    replace(bundle, **policies, search=search, threshold=chosen.threshold).save(job.out / "bundle")
     model = "bass_retrieval" if bass_retrieval else "bass"
     row = Row(system=chosen.system, model=model, threshold=chosen.threshold, selected=True)
     tried = [each._asdict() for each in candidates]
@@ -84,21 +119,24 @@ def choose(candidates: Sequence[Candidate], select: SelectParams) -> Candidate:
     return max(allowed, key=lambda each: (each.dropped_pct, each.rouge_l))
 
 
-def _candidates(
-    system: str,
-    bundle: Bundle,
-    examples: Sequence[Example],
-    select: SelectParams,
-    part_size: int,
-    runtime: Runtime,
-    job: Job,
-) -> Iterator[Candidate]:
-    assert bundle.scout
-    rates = DropRates(
-        relevance
-        for some in batched(examples, _BATCH_SIZE)
-        for relevance in bundle.scout.relevance(bundle.backbone, [e.blocks for e in some])[0]
-    )
+def _policy(
+    system: str, scouts: Mapping[str, Path], bass_retrieval: Path | None, runtime: Runtime
+) -> tuple[Path, dict[str, Any]]:
+    """The bundle that the system runs on, and the fields that it adds to it."""
+    folder = bass_retrieval or scouts[system]
+    if system == "stopper":
+        return folder / "bundle", {"stopper": Stopper.load(folder)}
+    return folder / "bundle", load_policies(scouts[system] / "bundle", runtime)
+
+
+def _trial(
+    lookout: Lookout, batch_size: int, examples: Sequence[Example], select: SelectParams
+) -> _Trial:
+    relevance: dict[str, list[float]] = {}
+    for some in batched(examples, batch_size):
+        values, _ = lookout([each.blocks for each in some])
+        relevance.update(zip((each.id for each in some), values, strict=True))
+    rates = DropRates(relevance.values())
     if select.drop_pct is not None and select.drop_pct > rates.at(1.0):
         raise InputError(
             f"select.drop_pct: at most {rates.at(1.0):.1f}% of the validation blocks can be "
@@ -107,22 +145,37 @@ def _candidates(
     aims = (
         np.linspace(0, rates.at(1.0), _CANDIDATES) if select.drop_pct is None else [select.drop_pct]
     )
-    thresholds = sorted({0.0, *map(rates.threshold, aims)})
-    writer = Writer(bundle, runtime, _BATCH_SIZE)
-    sums = np.zeros(len(thresholds))
-    for part in batched(progress(examples, f"calibrating {system}"), part_size):
-        recordings = {example.id: example.blocks for example in part}
-        encodings = Encodings(writer.encode, runtime, job.scratch)
-        encodings.prepare(chain.from_iterable(recordings.values()))
-        summarizer = Summarizer(writer, recordings, encodings)
-        scouted = summarizer.scout(bundle.scout)
-        rows = summarizer.summarize(list(map(scouted.above, thresholds)))
-        for example in part:
-            sums += _rouge_l([row[example.id].text for row in rows], example.summaries)
-    scores = (sums / len(examples)).tolist()
+    return _Trial(relevance, sorted({0.0, *map(rates.threshold, aims)}))
+
+
+def _scored(
+    part: Sequence[Example], trials: dict[str, _Trial], writer: Writer, encodings: Encodings
+) -> Iterator[dict[str, Any]]:
+    """For each recording and policy: the threshold, dropped blocks and ROUGE-L of each try."""
+    recordings = {example.id: example.blocks for example in part}
+    encodings.prepare(chain.from_iterable(recordings.values()))
+    tries = [(system, at) for system, trial in trials.items() for at in trial.thresholds]
+    choices = [
+        Choice({name: accepted(trials[system].relevance[name], at) for name in recordings})
+        for system, at in tries
+    ]
+    rows = Summarizer(writer, recordings, encodings).summarize(choices)
+    for example in part:
+        summaries, count = [row[example.id] for row in rows], len(example.blocks)
+        scores = _rouge_l([each.text for each in summaries], example.summaries)
+        line: dict[str, Any] = {system: {"blocks": count, "tries": []} for system in trials}
+        for (system, at), summary, score in zip(tries, summaries, scores, strict=True):
+            line[system]["tries"].append((at, count - len(summary.kept), score))
+        yield line
+
+
+def _candidates(system: str, lines: Sequence[Any]) -> Iterator[Candidate]:
+    tries = np.array([line["tries"] for line in lines])
+    rates = 100 * tries[..., 1].sum(axis=0) / sum(line["blocks"] for line in lines)
+    scores = tries[..., 2].mean(axis=0).tolist()
     losses = [0.0, *smoothed_losses(scores[1:], scores[0]).tolist()]
-    for threshold, score, loss in zip(thresholds, scores, losses, strict=True):
-        yield Candidate(system, threshold, rates.at(threshold), score, loss)
+    for figures in zip(tries[0, :, 0].tolist(), rates.tolist(), scores, losses, strict=True):
+        yield Candidate(system, *figures)
 
 
 def _rouge_l(texts: list[str], references: list[str]) -> list[float]:

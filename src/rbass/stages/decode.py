@@ -97,7 +97,8 @@ def _consensus(model: Model, examples: Sequence[Example]) -> Results:
     summaries = {}
     for some in batched(examples, model.writer.search.batch_size):
         started = time.perf_counter()
-        texts = [each.elect() for each in library.neighbours([(e.id, e.text) for e in some])]
+        queries = [(each.id, [block.text for block in each.blocks]) for each in some]
+        texts = [each.elect() for each in library.neighbours(queries)]
         seconds = (time.perf_counter() - started) / len(some)
         for example, text in zip(some, texts, strict=True):
             kept = tuple(range(len(example.blocks)))

@@ -32,7 +32,7 @@ def run(
     keep_few_kernels()
     runtime = Runtime.choose(precision)
     bundle = Bundle.load(summarizer / "bundle", runtime)
-    spool = Spool(job.scratch, runtime.dtype)
+    spool = Spool(job.scratch, runtime)
 
     def cases(split: Split, limit: int | None) -> list[Case]:
         labelled = LabelledExamples(blocks, labels, split, features, limit)

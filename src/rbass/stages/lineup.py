@@ -1,18 +1,18 @@
 """The systems that are compared: each model, and the policies that run on it."""
 
-import filecmp
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rbass.files import read_json
-from rbass.model.bundle import WEIGHTS, Bundle, load_policies
+from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
 from rbass.model.controls import Kept, opening_blocks, random_blocks
 from rbass.model.gate import Gate
 from rbass.model.runtime import Runtime
-from rbass.model.scout import Scout
-from rbass.model.summarizer import Choice, Summarizer
+from rbass.model.stopper import Stopper
+from rbass.model.summarizer import Choice, Scouted, Summarizer
 from rbass.model.writer import Writer
 from rbass.params import DecodeParams, SearchParams
 from rbass.records import Row
@@ -22,12 +22,12 @@ Plan = Iterator[tuple[Row, Choice]]
 
 @dataclass
 class Model:
-    """A decoder, and the policies that run on it, by the kind of their labels."""
+    """A decoder and its policies: the gates by their kind of label, the others by system."""
 
     name: str
     writer: Writer
     gates: dict[str, Gate] = field(default_factory=dict)
-    scouts: dict[str, Scout] = field(default_factory=dict)
+    lookouts: dict[str, Lookout] = field(default_factory=dict)
 
 
 class Lineup:
@@ -42,7 +42,7 @@ class Lineup:
         self._stages, self._decode, self._search, self._runtime = stages, decode, search, runtime
         self.models: list[Model] = []
         bass = self._add("bass", "bass")
-        scouts = {}
+        scouts: dict[str, Lookout] = {}
         for kind in self.kinds:
             policies: dict[str, Any] = {}
             model = None
@@ -53,9 +53,13 @@ class Lineup:
             if model and "gate" in policies and self._wanted(f"gate_{kind}"):
                 model.gates[kind] = policies["gate"]
             if model and "scout" in policies:
-                model.scouts[kind] = scouts[kind] = policies["scout"]
+                lookout = partial(policies["scout"].relevance, model.writer.bundle.backbone)
+                model.lookouts[f"scout_{kind}"] = scouts[f"scout_{kind}"] = lookout
         if "bass_retrieval" in stages:
-            self._add("bass_retrieval", "bass_retrieval").scouts = scouts
+            aided = self._add("bass_retrieval", "bass_retrieval")
+            aided.lookouts = scouts
+            if stopper := Stopper.load(stages["bass_retrieval"]):
+                scouts["stopper"] = partial(stopper.relevance, aided.writer.bundle.library)
         if "fnet" in stages and self._wanted("fnet"):
             self._add("fnet", "fnet")
         self._selected = None
@@ -93,27 +97,34 @@ class Lineup:
     def _learned(self, model: Model, summarizer: Summarizer) -> Plan:
         thresholds: Sequence[float] = self._decode.thresholds
         gated = summarizer.sweep(model.gates.values(), thresholds)
+        scouted = {system: summarizer.scout(each) for system, each in model.lookouts.items()}
         for kind in self.kinds:
-            scout, selected = f"scout_{kind}", self._selected
-            scouted = summarizer.scout(model.scouts[kind]) if kind in model.scouts else None
+            scout = f"scout_{kind}"
             for at in thresholds if kind in model.gates else ():
                 row, choice = Row(system=f"gate_{kind}", threshold=at), gated[model.gates[kind], at]
                 yield row, choice
-                if scouted:
-                    yield Row(system=scout, matched_to=row.name), scouted.best(choice.total)
-            if not scouted:
-                continue
-            yield from ((Row(system=scout, threshold=at), scouted.above(at)) for at in thresholds)
-            if selected and (selected.system, selected.model) == (scout, model.name):
-                assert selected.threshold is not None
-                yield selected, scouted.above(selected.threshold)
+                if scout in scouted:
+                    yield Row(system=scout, matched_to=row.name), scouted[scout].best(choice.total)
+            yield from self._thresholded(model, scout, scouted)
+        yield from self._thresholded(model, "stopper", scouted)
+
+    def _thresholded(self, model: Model, system: str, scouted: Mapping[str, Scouted]) -> Plan:
+        if system not in scouted:
+            return
+        for at in self._decode.thresholds:
+            yield Row(system=system, threshold=at), scouted[system].above(at)
+        if (selected := self._selected) and (selected.system, selected.model) == (
+            system,
+            model.name,
+        ):
+            assert selected.threshold is not None
+            yield selected, scouted[system].above(selected.threshold)
 
     def _wanted(self, system: str) -> bool:
         return self._decode.systems is None or system in self._decode.systems
 
     def _holds_bass(self, stage: str) -> bool:
-        own, base = (self._stages[name] / "bundle" / WEIGHTS for name in (stage, "bass"))
-        return filecmp.cmp(own, base, shallow=False)
+        return same_weights(self._stages[stage] / "bundle", self._stages["bass"] / "bundle")
 
     def _add(self, name: str, stage: str) -> Model:
         bundle = Bundle.load(self._stages[stage] / "bundle", self._runtime)

@@ -1,4 +1,4 @@
-"""Tunes BASS's decoder further, with the nearest training summaries as extra memory."""
+"""Indexes the training summaries, tunes BASS's decoder to draw on them, and fits the stopper."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from rbass.job import Job, progress
 from rbass.model.bundle import Bundle
 from rbass.model.retrieval import Library
 from rbass.model.runtime import Runtime
+from rbass.model.stopper import Stopper
 from rbass.params import Precision, RetrievalParams
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train
@@ -25,3 +26,6 @@ def run(
     validation = Examples(blocks, "val", limit=retrieval.validation_size)
     train(job, objective, training, validation, retrieval, seed)
     bundle.save(job.out / "bundle")
+    # Beside the bundle, which reads every block.
+    some = Examples(blocks, "train", limit=retrieval.stopper_recordings)
+    Stopper.fit(bundle.library, some).save(job.out)

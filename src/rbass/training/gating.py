@@ -19,8 +19,6 @@ from rbass.model.spool import Spool, Ticket
 from rbass.params import GateParams
 from rbass.training.trainer import Objective
 
-_RECORDINGS_AT_ONCE = 128
-
 
 class Case(NamedTuple):
     draft: Ticket
@@ -39,19 +37,19 @@ def collect_cases(
 ) -> list[Case]:
     """Reads recordings as a gate that errs now and then would, noting what it is shown."""
     backbone, empty = bundle.backbone, bundle.empty_memory()
-    drafts = Drafts(Search(backbone, runtime, _RECORDINGS_AT_ONCE), params.draft_tokens)
+    # Drafts have one beam, so more of them fit.
+    at_once = 2 * runtime.searches_at_once
+    drafts = Drafts(Search(backbone, runtime, at_once), params.draft_tokens)
     encode = frozen_encoder(backbone, runtime)
     cases: list[Case] = []
 
     def judge(readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]) -> list[float]:
-        decisions = []
-        for reading, draft, block in zip(readings, drafts(readings), encoded, strict=True):
-            relevant = labels[reading.key[0]][index]
-            cases.append(Case(spool.put(draft.states), spool.put(block), relevant))
-            decisions.append(float(relevant != (random.random() < params.exploration)))
-        return decisions
+        relevant = [labels[reading.key[0]][index] for reading in readings]
+        drafted = spool.put([draft.states for draft in drafts(readings)])
+        cases.extend(map(Case, drafted, spool.put(encoded), relevant))
+        return [float(each != (random.random() < params.exploration)) for each in relevant]
 
-    for group in batched(recordings, _RECORDINGS_AT_ONCE):
+    for group in batched(recordings, at_once):
         labels = {example.id: labelled.relevant for example, labelled in group}
         read_through([Reading(example.blocks, empty) for example, _ in group], encode, judge)
     return cases
@@ -63,10 +61,9 @@ class Gating(Objective[Case]):
         self._spool, self._runtime = spool, runtime
 
     def losses(self, batch: Sequence[Case], random: Random) -> Iterator[Tensor]:
-        device = self._runtime.device
-        drafts = [self._spool.get(case.draft).to(device) for case in batch]
-        blocks = [self._spool.get(case.block).to(device) for case in batch]
-        expected = torch.tensor([float(case.relevant) for case in batch], device=device)
+        drafts = self._spool.get([case.draft for case in batch])
+        blocks = self._spool.get([case.block for case in batch])
+        expected = torch.tensor([float(case.relevant) for case in batch], device=drafts[0].device)
         with self._runtime.autocast():
             logits = self.model(drafts, blocks)
         yield nn.functional.binary_cross_entropy_with_logits(logits.float(), expected)

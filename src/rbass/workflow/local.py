@@ -40,7 +40,8 @@ class Project(Workspace):
         return self._target
 
 
-def run_stage(name: str) -> None:
+def run_stage(name: str, processes: int = 1) -> None:
+    """`processes` share the parts of a stage that fans out."""
     params = load_settings(Path(PARAMS_FILE))
     if Path(DVC_FILE).exists():
         check_pipeline(Path(), params, with_media=name == "corpus")
@@ -58,7 +59,8 @@ def run_stage(name: str) -> None:
         return
     try:
         with FileLock(STATE / f"{name}.lock", timeout=0):
-            execute(stage, params, inputs, settings, Project(stage, _open_run(params)), identity)
+            project = Project(stage, _open_run(params))
+            execute(stage, params, inputs, settings, project, identity, processes=processes)
     except Timeout:
         raise InputError(f"{name}: is already running in this project") from None
     if stage.output == RESULTS:

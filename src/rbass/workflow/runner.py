@@ -64,6 +64,7 @@ def execute(
     workspace: Workspace,
     identity: str,
     shard: Shard | None = UNSHARDED,
+    processes: int = 1,
 ) -> None:
     """Runs the stage, or one shard of it; with `shard` None, merges its shards.
 
@@ -101,7 +102,9 @@ def execute(
         try:
             checkpointed()
             workspace.start_output(out)
-            _call(stage, job, inputs | arguments, shard)
+            if processes > 1:
+                _share_out(stage, job, inputs | arguments, processes)
+            _call(stage, job, inputs | arguments, None if processes > 1 else shard)
             record.data_hash = _seal(stage, out, inputs)
             out = workspace.publish(out)
         except BaseException as error:
@@ -120,6 +123,15 @@ def _call(stage: Stage, job: Job, arguments: dict[str, Any], shard: Shard | None
         module.run(replace(job, shard=shard), **arguments)
     if stage.fans_out and shard in (None, UNSHARDED):
         module.merge(job, **arguments)
+
+
+def _share_out(stage: Stage, job: Job, arguments: dict[str, Any], processes: int) -> None:
+    """Runs the stage's shards side by side, each in a process with its share of the cores."""
+    from joblib import Parallel, delayed
+
+    plain = Job(job.out, job.scratch, job.checkpoints)
+    shards = (Shard(number, processes) for number in range(processes))
+    Parallel(processes)(delayed(_call)(stage, plain, arguments, shard) for shard in shards)
 
 
 def _open_journal(

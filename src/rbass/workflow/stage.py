@@ -75,7 +75,7 @@ class Stage:
     @property
     def fans_out(self) -> bool:
         """Its module's `run` can take a shard of the work, and has a `merge` to finish it."""
-        return self.module in ("features", "labels", "decode")
+        return self.module in ("features", "labels", "calibrate", "decode")
 
     @property
     def resources(self) -> Resources:

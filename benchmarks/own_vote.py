@@ -1,0 +1,36 @@
+"""Validation ROUGE-L of a project's `bass_retrieval` at each `search.own_vote`.
+
+Usage: python benchmarks/own_vote.py PROJECT > benchmarks/results/own-vote.csv
+"""
+
+import sys
+from itertools import batched
+from pathlib import Path
+
+import numpy as np
+
+from rbass.data.stored import Examples
+from rbass.likeness import rouge_l_table
+from rbass.model.bundle import Bundle
+from rbass.model.loop import Reading, read_through
+from rbass.model.runtime import Runtime
+from rbass.model.writer import Writer, with_neighbours
+from rbass.params import load_params
+
+SHARES = (0.0, 0.1, 0.2, 0.3, 0.5, 1.0)
+
+project = Path(sys.argv[1])
+search, runtime = load_params(project / "params.yaml").search, Runtime.choose("auto")
+bundle = Bundle.load(project / "work/bass_retrieval/bundle", runtime)
+writer, scores = Writer(bundle, runtime, runtime.searches_at_once), []
+for examples in batched(Examples(project / "work/blocks", "val"), runtime.searches_at_once):
+    readings = [Reading(example.blocks, bundle.empty_memory()) for example in examples]
+    read_through(readings, writer.encode)
+    memories, neighbours = with_neighbours(readings, bundle.library, writer.encode)
+    written = writer.search.texts(memories, search)
+    for example, voters, own in zip(examples, neighbours, written, strict=True):
+        elected = [voters.elect(own, share) for share in SHARES]
+        scores.append(100 * rouge_l_table(elected, example.summaries).max(axis=1))
+print("own_vote,rouge_l")
+for share, score in zip(SHARES, np.mean(scores, axis=0), strict=True):
+    print(f"{share},{score:.2f}")
