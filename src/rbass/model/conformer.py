@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Sequence
 from contextlib import redirect_stderr
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
@@ -14,6 +14,7 @@ from rbass.frames import load_all
 from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.padding import map_by_size, pad, round_up
+from rbass.model.sentence_pieces import SentencePieces
 from rbass.model.updaters import SecondAttention
 from rbass.params import ConformerParams, FeatureParams, Updater
 from rbass.records import Block
@@ -32,6 +33,18 @@ SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
 _FEWEST_FRAMES = 7
 _FRAME_MULTIPLE = 100
 _SUBSAMPLING = 4
+_PIECES_FILE = "sentencepiece.model"
+
+
+class Layout(NamedTuple):
+    """Where an imported recogniser may differ from one trained here."""
+
+    macaron: bool = True
+    legacy_positions: bool = False
+    decoder_feed_forward: int | None = None
+
+
+_OWN_LAYOUT = Layout()
 
 
 def train_tokenizer(texts: Iterable[str], size: int) -> Tokenizer:
@@ -47,14 +60,22 @@ def train_tokenizer(texts: Iterable[str], size: int) -> Tokenizer:
 
 class Conformer(Backbone):
     kind = "conformer"
-    start_token = end_token = SPECIAL_TOKENS.index("<sos/eos>")
 
     def __init__(
-        self, size: ConformerParams, tokenizer: Tokenizer, statistics: dict[str, Any]
+        self,
+        size: ConformerParams,
+        tokenizer: Tokenizer | SentencePieces,
+        statistics: dict[str, Any],
+        layout: Layout = _OWN_LAYOUT,
     ) -> None:
         super().__init__()
         self.size, self.tokenizer, self.statistics = size, tokenizer, statistics
-        tokenizer.encode_special_tokens = True  # "<blank>" in a transcript is just text
+        self.layout = layout
+        if isinstance(tokenizer, Tokenizer):
+            tokenizer.encode_special_tokens = True  # "<blank>" in a transcript is just text
+        boundary = tokenizer.token_to_id("<sos/eos>")
+        assert boundary is not None
+        self.start_token = self.end_token = boundary
         self.width = size.width
         if computed := statistics.get("computed"):
             self.features = FeatureParams(**computed)
@@ -74,15 +95,15 @@ class Conformer(Backbone):
             num_blocks=size.encoder_layers,
             dropout_rate=size.dropout,
             positional_dropout_rate=size.dropout,
-            macaron_style=True,
-            rel_pos_type="latest",
+            macaron_style=layout.macaron,
+            rel_pos_type="legacy" if layout.legacy_positions else "latest",
             cnn_module_kernel=size.kernel,
         )
         self.decoder = TransformerDecoder(
             vocab_size=tokenizer.get_vocab_size(),
             encoder_output_size=size.width,
             attention_heads=size.decoder_heads,
-            linear_units=size.feed_forward,
+            linear_units=layout.decoder_feed_forward or size.feed_forward,
             num_blocks=size.decoder_layers,
             dropout_rate=size.dropout,
             positional_dropout_rate=size.dropout,
@@ -99,10 +120,12 @@ class Conformer(Backbone):
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
         if self.encoder.training:
             return self._encode_batch(blocks, multiple=1)
+        # Legacy positions count from the padded end, so any padding would change the states.
+        multiple = 1 if self.layout.legacy_positions else _FRAME_MULTIPLE
         return map_by_size(
-            self._encode_batch,
+            lambda some: self._encode_batch(some, multiple),
             blocks,
-            size=lambda block: round_up(len(block.audio), _FRAME_MULTIPLE),
+            size=lambda block: round_up(len(block.audio), multiple),
             batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
         )
 
@@ -123,9 +146,7 @@ class Conformer(Backbone):
             inputs.append(nn.functional.pad(frames, (0, 0, 0, missing)) if missing else frames)
         return inputs
 
-    def _encode_batch(
-        self, blocks: Sequence[Block], multiple: int = _FRAME_MULTIPLE
-    ) -> list[Tensor]:
+    def _encode_batch(self, blocks: Sequence[Block], multiple: int) -> list[Tensor]:
         padded, mask = pad(self._normalised(blocks), multiple=multiple)
         if self.encoder.training and self.size.spec_augment:
             padded, _ = self.augment(padded, mask.sum(dim=1))
@@ -186,17 +207,26 @@ class Conformer(Backbone):
         return self.tokenizer.decode(list(tokens)).strip()
 
     def save_setup(self, folder: Path) -> dict[str, Any]:
-        self.tokenizer.save(str(folder / "tokenizer.json"))
-        return {
+        setup: dict[str, Any] = {
             "size": self.size.model_dump(),
             "statistics": self.statistics,
             "fourier": self.reads_whole,
         }
+        if isinstance(self.tokenizer, SentencePieces):
+            (folder / _PIECES_FILE).write_bytes(self.tokenizer.model)
+            return setup | {"tokens": self.tokenizer.tokens, "layout": self.layout._asdict()}
+        self.tokenizer.save(str(folder / "tokenizer.json"))
+        return setup
 
     @classmethod
     def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        backbone = cls(ConformerParams(**setup["size"]), tokenizer, setup["statistics"])
+        tokenizer = (
+            SentencePieces((folder / _PIECES_FILE).read_bytes(), setup["tokens"])
+            if "tokens" in setup
+            else Tokenizer.from_file(str(folder / "tokenizer.json"))
+        )
+        size, layout = ConformerParams(**setup["size"]), Layout(**setup.get("layout", {}))
+        backbone = cls(size, tokenizer, setup["statistics"], layout)
         if setup.get("fourier"):
             backbone.use_fourier()
         return backbone

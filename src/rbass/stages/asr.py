@@ -1,4 +1,4 @@
-"""Pretrains the conformer as a recogniser, and reports its word error rate."""
+"""Pretrains the conformer as a recogniser, or imports one, and reports its word error rate."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,15 +13,17 @@ from rbass.data.stored import Examples, read_recordings, read_with_frames, split
 from rbass.errors import InputError
 from rbass.files import read_json, write_json, write_jsonl
 from rbass.frames import FRAMES_PER_SECOND
-from rbass.job import Job, progress, say
+from rbass.job import Finished, Job, progress, say
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
 from rbass.model.conformer import Conformer, train_tokenizer
 from rbass.model.encodings import frozen_encoder
+from rbass.model.espnet_import import check_vocabulary, import_recogniser
 from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
 from rbass.records import SPLITS, Example, Split
+from rbass.training.ranks import Ranks
 from rbass.training.recognition import Recognition
 from rbass.training.trainer import train
 
@@ -41,25 +43,41 @@ def run(
 ) -> None:
     runtime = Runtime.choose(precision)
     torch.manual_seed(seed)
-    tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
-    backbone = Conformer(conformer, tokenizer, read_json(features / "statistics.json"))
+    statistics = read_json(features / "statistics.json")
+    if asr.checkpoint:
+        backbone = _imported(Path(asr.checkpoint), corpus, conformer, statistics).to(runtime.device)
+    else:
+        tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
+        backbone = Conformer(conformer, tokenizer, statistics)
     with tempfile.TemporaryDirectory(dir=job.scratch) as name:
         cut = Path(name)
-        for split in SPLITS:
+        for split in SPLITS[1:] if asr.checkpoint else SPLITS:
             write_jsonl(split_file(cut, split), _utterances(corpus, features, split, blocks, asr))
-        training = Examples(cut, "train", features)
-        validation = Examples(cut, "val", features, asr.validation_size)
-        train(job, Recognition(backbone, asr, runtime), training, validation, asr, seed)
+        if not asr.checkpoint:
+            training = Examples(cut, "train", features)
+            validation = Examples(cut, "val", features, asr.validation_size)
+            train(job, Recognition(backbone, asr, runtime), training, validation, asr, seed)
         Bundle(backbone, blocks).save(job.out / "bundle")
-        rates = {
-            f"{split}_wer": word_error_rate(
-                _hear(backbone, Examples(cut, split, features), runtime)
-            )
-            for split in SPLITS[1:]
-        }
+        rates = {}
+        for split in SPLITS[1:]:
+            if utterances := Examples(cut, split, features):
+                rates[f"{split}_wer"] = rate = word_error_rate(_hear(backbone, utterances, runtime))
+                say(f"WER: {rate:.2f}% on {split}")
     write_json(job.out / "wer.json", rates)
     job.log(rates, 0)
-    say("WER: {val_wer:.2f}% on validation, {test_wer:.2f}% on test".format(**rates))
+
+
+def _imported(
+    folder: Path, corpus: Path, conformer: ConformerParams, statistics: dict[str, Any]
+) -> Conformer:
+    if Ranks().index:
+        raise Finished
+    backbone = import_recogniser(folder, conformer, statistics)
+    summaries = (
+        each for recording in read_recordings(corpus, "train") for each in recording.summaries
+    )
+    check_vocabulary(folder, backbone, summaries)
+    return backbone
 
 
 def _training_texts(corpus: Path) -> Iterator[str]:
@@ -81,7 +99,8 @@ def _utterances(
             elif piece.text and piece.end > piece.start:
                 usable += 1
                 yield {"id": recording.id, "frames": frames, "pieces": [piece], "summaries": []}
-    if not usable:
+    # An imported recogniser needs them only for its WER.
+    if not usable and not asr.checkpoint:
         raise InputError(
             f"corpus.path: no {split} utterance is within asr.max_seconds ({asr.max_seconds:g}); "
             "long recordings need times in their transcripts"

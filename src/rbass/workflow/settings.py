@@ -12,6 +12,7 @@ CORPUS_KEY = "corpus.path"
 TEXT_KEYS = (CORPUS_KEY, "text.extra")
 _PATH_KEYS = (
     *TEXT_KEYS,
+    "asr.checkpoint",
     "punctuator.start_from",
     "punctuation.bundle",
     "similarity.vectors",
@@ -50,7 +51,7 @@ def relocate[P: AnyParams](params: P, move: Callable[[str, str], str]) -> P:
 def _path_places(settings: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
     for key in _PATH_KEYS:
         section, name = key.split(".")
-        match value := settings.get(section, {}).get(name):
+        match value := (settings.get(section) or {}).get(name):
             case str():
                 yield key, settings[section], name
             case list():
