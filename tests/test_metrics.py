@@ -107,7 +107,11 @@ def aligned(folder, *contents):
 
 def test_aligned_files_keep_empty_summaries_in_place(tmp_path):
     found = aligned(tmp_path, "\ufeffa\r\n\r\n\r\nc\u2028d\r\n\r\n", "x\ny\n\nz", "w\n\n\n\n\n")
-    assert found == (["a", "", "c\u2028d"], [["x", "w"], ["y"], ["z"]])
+    assert found == (["a", "", "c\u2028d"], [["x", "w"], ["y"], ["z"]], [])
+
+
+def test_a_terminals_colour_codes_are_not_words(tmp_path):
+    assert aligned(tmp_path, "\x1b[1;31mred\x1b[0m fence", "x").texts == ["red fence"]
 
 
 @pytest.mark.parametrize(
@@ -139,5 +143,7 @@ def test_the_score_command_prints_every_key(tmp_path):
 )
 def test_published_how2_outputs_get_their_known_scores(shared, system, expected):
     folder = shared / "how2/published"
-    scores = rouge(*read_aligned(folder / f"{system}_text_only.txt", [folder / "test.tgt"]), False)
-    assert [np.mean(each) for each in scores.values()] == pytest.approx(expected, abs=0.01)
+    files = folder / f"{system}_text_only.txt", folder / "test.tgt"
+    found = json.loads(run("rbass", "score", *files, "--no-bert", "--json").stdout)
+    assert tuple(round(found[f"rouge_{each}"], 2) for each in "12l") == expected
+    assert found["lines"] == 2127

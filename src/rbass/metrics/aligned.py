@@ -1,19 +1,32 @@
 """Reads line-aligned files of summaries and references."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from rbass.errors import InputError
 from rbass.files import read_lines
 
 # ROUGE-L fills a table of one text's words by the other's.
 MAX_SUMMARY_CHARACTERS = 30_000
+# Left in output saved from a terminal, where they would fuse with the next word.
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
-def read_aligned(hypotheses: Path, references: Sequence[Path]) -> tuple[list[str], list[list[str]]]:
+class Aligned(NamedTuple):
+    texts: list[str]
+    references: list[list[str]]
+    documents: list[str]
+    """Empty if there is no file of them."""
+
+
+def read_aligned(
+    hypotheses: Path, references: Sequence[Path], documents: Path | None = None
+) -> Aligned:
     """An empty hypothesis counts, and scores 0. A line that is empty in every file does not."""
-    paths = [hypotheses, *references]
-    columns = [[line.strip() for line in read_lines(path)] for path in paths]
+    paths = [hypotheses, *references, *([documents] if documents else [])]
+    columns = [[_COLOUR_CODE.sub("", line).strip() for line in read_lines(path)] for path in paths]
     count = max(
         (number for column in columns for number, line in enumerate(column, 1) if line), default=0
     )
@@ -22,14 +35,20 @@ def read_aligned(hypotheses: Path, references: Sequence[Path]) -> tuple[list[str
     for path, column in zip(paths, columns, strict=True):
         if len(column) < count:
             raise InputError(f"{path}: has {len(column)} lines, where another file has {count}")
+    sources = columns.pop() if documents else None
+    for path, column in zip(paths, columns, strict=False):
         for number, line in enumerate(column, 1):
             if len(line) > MAX_SUMMARY_CHARACTERS:
                 raise InputError(f"{path}:{number}: over {MAX_SUMMARY_CHARACTERS:,} characters")
-    texts, given = [], []
+    aligned = Aligned([], [], [])
     for number, (text, *candidates) in enumerate(zip(*columns, strict=False), 1):
         if present := [candidate for candidate in candidates if candidate]:
-            texts.append(text)
-            given.append(present)
+            aligned.texts.append(text)
+            aligned.references.append(present)
+            if sources:
+                if not sources[number - 1]:
+                    raise InputError(f"{documents}:{number}: no document for this line")
+                aligned.documents.append(sources[number - 1])
         elif text:
             raise InputError(f"{references[0]}:{number}: no reference for this line")
-    return texts, given
+    return aligned

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rbass.errors import Unavailable
 from rbass.job import say
@@ -10,7 +12,12 @@ from rbass.metrics.meteor import Meteor
 from rbass.metrics.rouge import rouge
 from rbass.params import EvaluateParams, Precision
 
+if TYPE_CHECKING:
+    from rbass.metrics.unieval import YesNoJudge
+
 METRICS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score", "bert_precision")
+UNIEVAL_MODEL = "MingZhong/unieval-sum"
+_DIMENSIONS = ("coherence", "consistency", "fluency", "relevance")
 Scores = dict[str, list[float]]
 Metric = Callable[[Sequence[str], Sequence[Sequence[str]]], Scores]
 
@@ -31,12 +38,28 @@ class Scorer:
                 self._metrics["BERTScore"] = BertScore(
                     params.bert_model, params.bert_layer, runtime
                 )
+        self._judge: YesNoJudge | None = None
+        self._judged = judged_columns(params)
+        if params.unieval_model:
+            from rbass.metrics import unieval
+            from rbass.model.runtime import Runtime
 
-    def __call__(self, texts: Sequence[str], references: Sequence[Sequence[str]]) -> Scores:
+            with self._optional(judge_title(params)):
+                self._judge = unieval.YesNoJudge(params.unieval_model, Runtime.choose(precision))
+
+    def __call__(
+        self,
+        texts: Sequence[str],
+        references: Sequence[Sequence[str]],
+        documents: Sequence[str] | None = None,
+    ) -> Scores:
         scores: Scores = {}
         for name, metric in list(self._metrics.items()):
             with self._optional(name):
                 scores |= metric(texts, references)
+        if self._judge:
+            judged = self._judge(texts, references, documents)
+            scores |= {self._judged[dimension]: each for dimension, each in judged.items()}
         return scores
 
     @contextmanager
@@ -48,10 +71,26 @@ class Scorer:
             self._metrics.pop(name, None)
 
 
+def judge_title(params: EvaluateParams) -> str:
+    return "UniEval" if _is_unieval(params) else "Stand-in judge"
+
+
+def judged_columns(params: EvaluateParams) -> dict[str, str]:
+    """Each dimension's column, if there is a judge."""
+    prefix = "unieval" if _is_unieval(params) else "stand_in"
+    return {each: f"{prefix}_{each}" for each in _DIMENSIONS} if params.unieval_model else {}
+
+
+def _is_unieval(params: EvaluateParams) -> bool:
+    """A folder could hold any weights, and transformers prefers one to the hub's of its name."""
+    return params.unieval_model == UNIEVAL_MODEL and not Path(UNIEVAL_MODEL).is_dir()
+
+
 def signature(params: EvaluateParams) -> str:
     """The settings that two scores must share to be comparable."""
     layer = f" layer {params.bert_layer}" if params.bert_layer else ""
+    judge = f"; {judge_title(params)}: {params.unieval_model}" if params.unieval_model else ""
     return (
         f"ROUGE: F, {'stemmed' if params.stem else 'unstemmed'}; METEOR: NLTK; "
-        f"BERTScore: {f'{params.bert_model}{layer} F1' if params.bert_model else 'off'}"
+        f"BERTScore: {f'{params.bert_model}{layer} F1' if params.bert_model else 'off'}{judge}"
     )

@@ -41,6 +41,7 @@ def write_page(
     page = environment.get_template("page.html.jinja").stream(
         table=evaluation["rows"],
         signature=evaluation["signature"],
+        judge=evaluation.get("judge"),
         labels=statistics,
         plots={title: b64encode(plot.read_bytes()).decode() for title, plot in plots.items()},
         recordings=recordings,

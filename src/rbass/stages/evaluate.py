@@ -12,7 +12,7 @@ from rbass.data.stored import Examples, read_outputs, read_rows
 from rbass.files import write_json
 from rbass.job import Job, progress
 from rbass.metrics.bootstrap import intervals
-from rbass.metrics.scoring import METRICS, Scorer, signature
+from rbass.metrics.scoring import METRICS, Scorer, judge_title, judged_columns, signature
 from rbass.params import EvaluateParams, Precision
 from rbass.records import Example, Outputs, Row, Split
 
@@ -46,6 +46,7 @@ def run(
         for name, summary in outputs.summaries.items():
             kept[name] += len(summary.kept)
             seconds[name] += summary.seconds
+    judged = judged_columns(evaluate)
     table = [
         {
             "system": row.system,
@@ -62,10 +63,12 @@ def run(
             "speedup": seconds[row.model] / seconds[row.name] if seconds[row.name] else None,
             "model": row.model,
             **_bounded(_further_columns(row, scores, familiarity), evaluate.resamples, seed),
+            **_bounded(_against_bass(row, scores, judged.values()), evaluate.resamples, seed),
         }
         for row in rows
     ]
-    write_json(job.out / "table.json", {"signature": signature(evaluate), "rows": table})
+    judge = {"judge": {"title": judge_title(evaluate), "columns": judged}} if judged else {}
+    write_json(job.out / "table.json", {"signature": signature(evaluate), "rows": table, **judge})
 
 
 def _score_rows(
@@ -82,8 +85,11 @@ def _score_rows(
             ]
             for n, (_, outputs) in enumerate(batch)
         ]
+        documents = [example.text for example, _ in batch]
         scores = scorer(
-            [text for _, text in distinct], [batch[n][0].summaries for n, _ in distinct]
+            [text for _, text in distinct],
+            [batch[n][0].summaries for n, _ in distinct],
+            [documents[n] for n, _ in distinct],
         )
         batches.append(
             {name: np.array(values)[np.array(places)] for name, values in scores.items()}
@@ -95,14 +101,19 @@ def _score_rows(
     }
 
 
-def _columns(row: Row, scores: ByRow) -> Columns:
+def _against_bass(row: Row, scores: ByRow, names: Iterable[str]) -> Columns:
     own = scores[row.name]
     columns: Columns = {}
-    for name in _WITH_INTERVALS:
+    for name in names:
         columns[name] = own.get(name)
         columns[f"{name}_vs_bass"] = own[name] - scores["bass"][name] if name in own else None
+    return columns
+
+
+def _columns(row: Row, scores: ByRow) -> Columns:
+    columns = _against_bass(row, scores, _WITH_INTERVALS)
     columns["rouge_l_vs_matched"] = (
-        own["rouge_l"] - scores[row.matched_to]["rouge_l"] if row.matched_to else None
+        scores[row.name]["rouge_l"] - scores[row.matched_to]["rouge_l"] if row.matched_to else None
     )
     return columns
 
