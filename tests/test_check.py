@@ -38,6 +38,14 @@ def test_every_problem_is_listed_at_once_with_sizes_and_recurrences(tmp_path):
     }
 
 
+def test_a_file_that_cannot_be_read_does_not_hide_the_next(tmp_path):
+    files = {"a.jsonl": b"\xff", "b.jsonl": "[\n{\n}\n]", "c.jsonl": "", "d.jsonl": "{}"}
+    found = survey(write(tmp_path, files), media=True, run_commands=False)
+    causes = ("a.jsonl: not UTF-8", "b.jsonl:1: not a JSON object", "d.jsonl:1: no transcript")
+    assert all(cause in each for cause, each in zip(causes, found["problems"], strict=True))
+    assert f"{tmp_path}/c.jsonl: gave no recordings" in found["warnings"]
+
+
 def test_a_sound_corpus_passes(tmp_path):
     lines = run("rbass", "check", how2_release(tmp_path)).stdout.splitlines()
     assert " ".join(lines[1].split()) == "train 1 0.01 25 / 25 / 25 5 / 5 / 5 3 / 3 / 3"

@@ -37,9 +37,8 @@ def test_a_quote_that_opens_a_tsv_cell_may_be_just_text(tmp_path):
 
 
 def test_rows_with_times_are_segments_of_their_recording(tmp_path):
-    rows = (
-        "audio;start (s);end (s);text;summary 1;summary 2\nx.wav;1:00;61,5;b;S;T\nx.wav;0;1;a;S;\n"
-    )
+    rows = "audio;start (s);end (s);text;summary 1;summary 2\n"
+    rows += "x.wav;1:00;61,5;b;S;T\nx.wav;0;1E+00;a;S;\n"
     write(tmp_path, {"a.csv": rows, "x.wav": ""})
     (recording,) = read_corpus(tmp_path, needs_media=True)
     assert (recording.audio, recording.summaries) == (str(tmp_path / "x.wav"), ["S", "T"])
@@ -56,6 +55,7 @@ def test_rows_with_times_are_segments_of_their_recording(tmp_path):
         ("text,Text\na,b\n", "a.csv:1: more than one `text` column"),
         ("text,summary\na.srt,b\n", "a.csv:2: a.srt is a file's name"),
         ("id,start,end,text\na,soon,2,b\n", "a.csv:2: 'soon' is not a time"),
+        ('id,start,end,text\na,1,"1,234",b\n', "a.csv:2: the comma in '1,234' may mark"),
         ("id,start,end,text\na,0,1,b\na,3,2,c\n", "a.csv:3: end is before start"),
         ("id,start,end,text\na,0,2000000,b\n", "a.csv:2: has a time past"),
         ("id,split,start,end,text\na,val,0,1,b\na,test,1,2,c\n", "a.csv:3: split: 'test', where"),

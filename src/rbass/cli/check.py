@@ -1,6 +1,7 @@
 """`rbass check`."""
 
 import json
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -34,8 +35,8 @@ def check(
         sections = (_table(found["splits"]), _recurring(found["recurring"]), warnings)
         verdict = found["problems"] or ["No problems."]
         text = "\n\n".join("\n".join(lines) for lines in (*sections, verdict) if lines)
-        # A file's name may hold bytes that are not UTF-8.
-        print(text.encode(errors="backslashreplace").decode())
+        # A file's name may hold bytes that are no text.
+        print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
     if count := len(found["problems"]):
         raise InputError(f"{corpus}: {count:,} problem{'s' * (count > 1)}")
 

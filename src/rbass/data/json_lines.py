@@ -12,6 +12,10 @@ from rbass.data.problems import Problems
 def json_entries(path: Path, problems: Problems) -> Iterator[Entry]:
     with problems.at(path):
         for number, line in enumerate(corpus_lines(path), 1):
+            if line.strip() == "[":
+                cause = "not a JSON object on one line; `jq -c '.[]'` makes such lines of an array"
+                problems.add(f"{path}:{number}", cause)
+                return
             if line.strip():
                 with problems.at(f"{path}:{number}"):
                     yield Entry(path, number, _fields(line))

@@ -128,7 +128,9 @@ class DataFolder:
             return self.add_matrices(entry, utterances, self.features)
         if not self.sounds:
             # The same fault for every recording is no more use than one.
-            raise ValueError("no wav.scp or feats.scp; for transcripts, use the how2-text recipe")
+            raise ValueError(
+                "no wav.scp or feats.scp lists its media; for transcripts, use the how2-text recipe"
+            )
         if (key := entry.fields["id"]) not in self.sounds:
             self._problems.add(entry.place, f"{key!r} is not in {self.sounds.path}")
             return False

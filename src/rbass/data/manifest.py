@@ -1,7 +1,7 @@
 """Reads a user's corpus, in any layout, as one manifest. docs/corpora.md describes the layouts."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -72,15 +72,25 @@ def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iter
         return (table_entries if is_table else json_entries)(corpus, problems)
     names = next((names for *_, names in folders_in(corpus)), [])
     if manifests := list(filter(is_manifest, names)):
-        return chain.from_iterable(json_entries(corpus / name, problems) for name in manifests)
+        return _each_file([corpus / name for name in manifests], json_entries, problems)
     if folders := find_data_folders(whole := Path(os.path.abspath(corpus))):
         return kaldi_entries(whole, folders, needs_media, problems)
     if pairs := find_text_pairs(corpus):
         return chain.from_iterable(text_entries(pair, problems) for pair in pairs)
     tables = [corpus / name for name in names if _has_suffix(name, *_TABLE_SUFFIXES)]
     if any(map(has_header, tables)):
-        return chain.from_iterable(table_entries(path, problems) for path in tables)
+        return _each_file(tables, table_entries, problems)
     return paired_entries(corpus, problems)
+
+
+def _each_file(
+    paths: list[Path], read: Callable[[Path, Problems], Iterator[Entry]], problems: Problems
+) -> Iterator[Entry]:
+    for path in paths:
+        if first := next(entries := read(path, problems), None):
+            yield from chain([first], entries)
+        else:
+            problems.warn(path, "gave no recordings")
 
 
 def _has_suffix(name: str, *suffixes: str) -> bool:

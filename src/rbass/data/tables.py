@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,7 +53,7 @@ def table_entries(path: Path, problems: Problems) -> Iterator[Entry]:
             )
         entries = _row_entries(path, header, problems)
         timed = any(name in header.headings for name in _HEADINGS["start"] + _HEADINGS["end"])
-        yield from _joined(entries, problems) if timed else entries
+        yield from _joined(entries, header.separator, problems) if timed else entries
 
 
 def _find_header(path: Path) -> _Header | None:
@@ -131,7 +132,7 @@ def _rows(path: Path, header: _Header, quoted: bool) -> Iterator[tuple[int, list
         raise InputError(f"{path}:{number}: a cell's double quotes do not pair ({error})") from None
 
 
-def _joined(segments: Iterator[Entry], problems: Problems) -> Iterator[Entry]:
+def _joined(segments: Iterator[Entry], separator: str, problems: Problems) -> Iterator[Entry]:
     """One entry for the rows that name the same recording."""
     recordings: dict[str, Entry] = {}
     for row in segments:
@@ -140,7 +141,9 @@ def _joined(segments: Iterator[Entry], problems: Problems) -> Iterator[Entry]:
             if not (key := fields.get("id") or fields.get("audio") or fields.get("features")):
                 raise ValueError("a row with times needs the `id` or `audio` of its recording")
             times: dict[str, float] = {
-                name: _seconds(fields.pop(name)) for name in ("start", "end") if name in fields
+                name: _seconds(fields.pop(name), separator)
+                for name in ("start", "end")
+                if name in fields
             }
             text, summaries = fields.pop("transcript", ""), fields.pop("summaries")
             fresh = Entry(row.file, row.line, {"transcript": [], "summaries": []})
@@ -154,7 +157,13 @@ def _joined(segments: Iterator[Entry], problems: Problems) -> Iterator[Entry]:
     yield from recordings.values()
 
 
-def _seconds(cell: str) -> float:
+def _seconds(cell: str, separator: str) -> float:
+    if separator == "," and re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError(
+            f"the comma in {cell!r} may mark decimals or thousands; use a decimal point"
+        )
+    with suppress(ValueError):
+        return float(cell)
     try:
         return seconds_in(cell)
     except InputError as error:
