@@ -165,7 +165,7 @@ def test_every_argo_steps_pod_passes_a_dry_run_with_least_privilege(kubectl, ren
         for step in template["spec"]["templates"][1:]
     ]
     done = dry_run(kubectl, "rbass", pods)
-    assert (done.returncode, len(done.stdout.splitlines())) == (0, 26), done.stderr
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 28), done.stderr
     pods[0]["spec"]["volumes"] = []
     assert dry_run(kubectl, "rbass", pods[:1]).returncode
 
@@ -204,6 +204,6 @@ def test_every_kubeflow_steps_pod_passes_a_dry_run(kubectl, rendered):
         ]
         pods[name] = pod(name, {"containers": [container], "volumes": volumes})
     done = dry_run(kubectl, "kubeflow", list(pods.values()))
-    assert (done.returncode, len(pods)) == (0, 26), done.stderr
+    assert (done.returncode, len(pods)) == (0, 28), done.stderr
     limits = pods["exec-bass"]["spec"]["containers"][0]["resources"]["limits"]
     assert limits == {"cpu": "8", "memory": "64Gi", "nvidia.com/gpu": "4"}

@@ -233,7 +233,7 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
     folder, ran, url = text_project
     assert not ran & {"features", "asr"}
     assert ran >= {"adapt_lexical", "adapt_semantic", "report"}
-    further = {"bass_retrieval", "consensus", "oracle_gain", "gate_gain", "scout_gain"}
+    further = {"bass_retrieval", "consensus", "oracle_gain", "gate_gain", "scout_gain", "stopper"}
     rows = table(folder)
     assert {row["system"] for row in rows.values()} == SYSTEMS | further
     for name in ("selected", "random as selected", "retrieval+scout_gain 0.5"):

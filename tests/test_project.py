@@ -66,7 +66,7 @@ def test_every_parameter_is_documented(kind, pages):
 def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
     path = RECIPES / f"{recipe}.yaml"
     graph = build_graph(load_settings(path))
-    assert ("asr" in graph) == ("features" in graph) == (recipe not in ("how2-text", "study"))
+    assert ("asr" in graph) == ("features" in graph) == (recipe in ("demo", "how2", "whisper"))
     for key in {key for stage in graph.values() for key in stage.params}:
         section, _, name = key.partition(".")
         assert not name or name in read_yaml(path)[section]

@@ -83,6 +83,11 @@ def test_a_folder_run_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path):
     assert "in/b.txt: done already" in done.stderr
     assert json.loads(done.stdout)["summary"] == "Goodbye."
 
+    for skipped in (False, True):
+        done = run("rbass", "summarize", "in", "--json", "--sentences", "1", cwd=tmp_path)
+        assert ("done already" in done.stderr) == skipped
+    assert len(json.loads((tmp_path / "in/b.txt.summary.json").read_text())["sentences"]) == 1
+
     for _ in range(2):
         run("rbass", "summarize", "in", "--out", "in/out", cwd=tmp_path)
     written = [os.path.relpath(path, tmp_path) for path in tmp_path.glob("in/out/**/*.txt")]

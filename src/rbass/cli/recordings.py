@@ -78,7 +78,7 @@ def summarize(
     suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
     if stream and suffix == "html" and not out:
         raise InputError("a page that is kept up to date needs a file: give --out")
-    summarizer = Summarizer(
+    options = dict(
         **_listening(language, track, start, end, terms, recogniser),
         sentences=sentences,
         words=words,
@@ -89,6 +89,7 @@ def summarize(
         rewriter=rewriter,
         punctuator=punctuator,
     )
+    summarizer = Summarizer(**options)
     summarizer.load()
 
     def work(task: "Task") -> Iterator[str]:
@@ -103,7 +104,7 @@ def summarize(
             elif text != shown:
                 yield f"--- after {clock(summary.duration or 0)} ---\n{(shown := text)}"
 
-    batch = Batch("summary", suffix, MEDIA_SUFFIXES | TEXT_SUFFIXES, out, force)
+    batch = Batch("summary", suffix, MEDIA_SUFFIXES | TEXT_SUFFIXES, out, force, options)
     raise typer.Exit(bool(batch.run(files or [], work)))
 
 
@@ -137,7 +138,7 @@ def transcribe(
         transcript = api.transcribe(task.source, **options)
         yield _json(task, transcript.to_dict()) if suffix == "json" else writers[suffix](transcript)
 
-    batch = Batch("transcript", suffix, MEDIA_SUFFIXES, out, force)
+    batch = Batch("transcript", suffix, MEDIA_SUFFIXES, out, force, options)
     raise typer.Exit(bool(batch.run(files or [], work)))
 
 

@@ -1,8 +1,9 @@
 """Runs one job over files, folders and stdin, and puts each result in its place."""
 
+import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -30,8 +31,16 @@ class Task(NamedTuple):
         return "stdin" if str(self.path) == STDIN else self.path.name
 
     @property
-    def done(self) -> bool:
-        if not (self.in_batch and self.target and self.target.exists() and self.path.is_file()):
+    def receipt(self) -> Path | None:
+        """Where a batch notes the options that the result was made with."""
+        if not (self.in_batch and self.target):
+            return None
+        return self.target.parent / ".rbass-options" / f"{self.target.name}.sha256"
+
+    def done(self, options: str) -> bool:
+        if not (self.receipt and self.target and self.target.exists() and self.path.is_file()):
+            return False
+        if self.receipt.exists() and self.receipt.read_text() != options:
             return False
         return self.target.stat().st_mtime_ns >= self.path.stat().st_mtime_ns
 
@@ -45,18 +54,24 @@ class Batch:
     """The suffixes of the files to take from a folder."""
     out: Path | None
     force: bool
+    options: Mapping[str, object]
+    """All that shapes a result."""
 
     def run(self, paths: Sequence[Path], work: Callable[[Task], Iterator[str]]) -> int:
         """`work` gives a result, or several that replace each other. Returns the failures."""
         tasks, failures = self._plan(paths), 0
+        options = hashlib.sha256(ascii(self.options).encode()).hexdigest()
         for number, task in enumerate(tasks, 1):
-            skip = task.done and not self.force
+            skip = task.done(options) and not self.force
             if task.in_batch:
                 note = f": done already, in {task.target} (--force redoes it)" if skip else ""
                 say(f"[{number}/{len(tasks)}] {task.path}{note}")
             try:
                 for text in [] if skip else work(task):
+                    _note(task, "unfinished")
                     self._deliver(task, text, headed=len(tasks) > 1)
+                if not skip:
+                    _note(task, options)
             except (InputError, OSError) as error:
                 if not task.in_batch or isinstance(error, BrokenPipeError):
                     raise
@@ -110,6 +125,11 @@ class Batch:
             heading = f"==> {task.path} <==\n" if headed and self.suffix == "txt" else ""
             sys.stdout.buffer.write((heading + text).encode(errors="replace"))
             sys.stdout.buffer.flush()
+
+
+def _note(task: Task, options: str) -> None:
+    if task.receipt:
+        _save(task.receipt, options)
 
 
 def _save(path: Path, text: str) -> None:

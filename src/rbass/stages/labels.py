@@ -53,18 +53,8 @@ def run(
         write_jsonl(path, ({"id": example.id, "scores": scores} for example, scores in scored))
 
 
-def merge(
-    job: Job,
-    lexical: LexicalParams | None = None,
-    semantic: SemanticParams | None = None,
-    gain: LexicalParams | None = None,
-    **_: object,
-) -> None:
-    params, kind = (
-        semantic or lexical or gain,
-        "semantic" if semantic else "gain" if gain else "lexical",
-    )
-    assert params is not None
+def merge(job: Job, **arguments: object) -> None:
+    ((kind, params),) = (each for each in arguments.items() if isinstance(each[1], LexicalParams))
     for split in SPLITS:
         scores = chain.from_iterable(line["scores"] for line in part_lines(job, split))
         pooled = np.fromiter(scores, np.float64)

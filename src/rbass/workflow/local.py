@@ -63,7 +63,7 @@ def run_stage(name: str, processes: int = 1) -> None:
             execute(stage, params, inputs, settings, project, identity, processes=processes)
     except Timeout:
         raise InputError(f"{name}: is already running in this project") from None
-    if stage.output == RESULTS:
+    if stage.is_report:
         _OPEN_RUN.unlink()
 
 

@@ -74,7 +74,8 @@ def run_step(
     shard_keys = [f"{name}/{whole}-{number}-of-{total}" for number in range(total)]
     key = f"{name}/{whole}" if shard in (None, UNSHARDED) else shard_keys[shard.number]
     # The report always runs, as it gives this run's table to MLflow.
-    if name != "report" and (output := store.recall(key) or store.recall(f"{name}/{whole}")):
+    keys = [] if stage.is_report else dict.fromkeys([key, f"{name}/{whole}"])
+    if output := next(filter(None, map(store.recall, keys)), None):
         say(f"{name}: already in the store")
         return output
     with tempfile.TemporaryDirectory() as temporary:

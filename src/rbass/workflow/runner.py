@@ -89,7 +89,7 @@ def execute(
         from rbass.workflow.reporter import Reporter, deliver_waiting
 
         started = time.monotonic()
-        if stage.name == "report":
+        if stage.is_report:
             deliver_waiting(workspace.undelivered)
         record = _open_journal(stage, name, params, workspace.pipeline, job.checkpoints)
         reporter = Reporter(record, workspace.undelivered)
@@ -111,7 +111,7 @@ def execute(
             reporter.end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
         reporter.log({"stage_seconds": time.monotonic() - started}, 0)
-        artifacts = out if stage.name == "report" else out / "bundle" if stage.has_bundle else None
+        artifacts = out if stage.is_report else out / "bundle" if stage.has_bundle else None
         reporter.end("FINISHED", artifacts)
         workspace.checkpoints.remove(shelved)
     say(f"{name}: done in {time.monotonic() - started:.0f} s")
@@ -157,7 +157,7 @@ def _seal(stage: Stage, out: Path, inputs: dict[str, Path]) -> str:
     """Adds the output's hash and the corpus's, which it returns."""
     own = fingerprint(bulk.hashes(out))
     data = (next(iter(inputs.values())) / _DATA_DIGEST).read_text() if inputs else own
-    if stage.name != "report":
+    if not stage.is_report:
         (out / DIGEST).write_text(own)
         (out / _DATA_DIGEST).write_text(data)
     return data

@@ -25,6 +25,16 @@ class Resources:
     shared_memory: str = "256Mi"
 
 
+_TRAINING_MODULES = (
+    "asr",
+    "bass",
+    "adapt",
+    "retrieval",
+    "fnet",
+    "gate",
+    "scout",
+    "study.punctuator",
+)
 _EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
 _INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
 _TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
@@ -55,22 +65,21 @@ class Stage:
 
     @property
     def trains(self) -> bool:
-        return self.has_bundle and self.module != "calibrate"
-
-    @property
-    def registers_model(self) -> bool:
-        return self.module in (
-            "bass",
-            "gate",
-            "scout",
-            "retrieval",
-            "calibrate",
-            "study.punctuator",
-        )
+        return self.module in _TRAINING_MODULES
 
     @property
     def has_bundle(self) -> bool:
-        return self.registers_model or self.module in ("asr", "adapt", "fnet")
+        return self.trains or self.module == "calibrate"
+
+    @property
+    def registers_model(self) -> bool:
+        """A recogniser, a half-way step and a baseline are not for use."""
+        return self.has_bundle and self.module not in ("asr", "adapt", "fnet")
+
+    @property
+    def is_report(self) -> bool:
+        """It ends a run, and its output is for people."""
+        return self.name == "report"
 
     @property
     def fans_out(self) -> bool:
@@ -83,7 +92,7 @@ class Stage:
 
     @property
     def output(self) -> Path:
-        return RESULTS if self.name == "report" else WORK / self.name
+        return RESULTS if self.is_report else WORK / self.name
 
     def settings(self, params: AnyParams) -> dict[str, Any]:
         values = {
