@@ -24,6 +24,8 @@ class Runtime:
         if torch.cuda.is_available():
             # torchrun gives each of a machine's processes a number, which picks its GPU.
             torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)))
+            # cuDNN's attention builds a plan for each new shape, and ours change at every step.
+            torch.backends.cuda.enable_cudnn_sdp(False)
             device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
         else:
             device, native = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))

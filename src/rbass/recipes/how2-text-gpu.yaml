@@ -15,7 +15,7 @@ pretrained:
   dropout: 0.0
 
 bass:
-  steps: 2000
+  steps: 1500
   batch_size: 64
   learning_rate: 3.0e-4
   validate_every: 500
@@ -25,10 +25,10 @@ bass:
   label_smoothing: 0.0
 
 retrieval:
-  steps: 1000
+  steps: 800
   batch_size: 64
   learning_rate: 2.0e-4
-  validate_every: 250
+  validate_every: 200
   validation_size: 512
   last_block_share: 0.5
   label_smoothing: 0.0
