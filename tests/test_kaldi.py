@@ -109,6 +109,12 @@ def test_kaldis_own_compressed_matrices_are_read(shared):
     assert shapes == {key: (int(count), 13) for key, count in expected.items()}
 
 
+def test_audio_with_summaries_needs_no_text(tmp_path):
+    files = {"wav.scp": "r a.wav", "segments": "u r 0 1", "summary": "r Hi.", "a.wav": ""}
+    (recording,) = read_corpus(write(tmp_path, files), needs_media=False)
+    assert (recording.audio, recording.summaries) == (str(tmp_path / "a.wav"), ["Hi."])
+
+
 def test_a_command_runs_only_when_allowed(tmp_path):
     lines = "".join(f"{key} touch ran | cat 'my clip.wav' |\n" for key in "abc")
     folder = write(tmp_path / "all", {"text": TEXT, "wav.scp": lines})
@@ -163,6 +169,7 @@ def test_audio_in_an_archive_is_heard_as_in_a_file(tmp_path):
         ({"segments": "a r 0 1\nb r 1 2\n"}, "text:3: 'c' is not in segments"),
         ({"segments": "a r 0 1\nb r 1,5 2\nc r 2 3"}, "segments:2: not `UTTERANCE"),
         ({"segments": "a r 0 -1\nb r 1 2\nc r 2 3"}, "segments:1: .*end after the start"),
+        ({"text": ""}, "all: `text` is missing or empty"),
         ({"summary": "z what"}, "summary:1: 'z' is no recording"),
         ({"frame_shift": "0.02\n"}, "frame_shift: frames are 0.02 s apart"),
         ({"feats.scp": "a gone.ark:2\n"}, r"feats\.scp:1: gone\.ark: no such file"),

@@ -3,6 +3,7 @@ import json
 from collections import Counter
 
 import pytest
+from corpora import read
 from helpers import make_job, write_manifest
 
 from rbass.data.manifest import read_corpus
@@ -16,10 +17,6 @@ RECORDS = [
     {"id": "2", "split": "val", "transcript": "two\u2028words", "summary": "kettő"},
 ]
 CLEAN = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
-
-
-def read(path, needs_media=False):
-    return [(r.id, r.split, r.text, r.summaries) for r in read_corpus(path, needs_media)]
 
 
 @pytest.mark.parametrize(

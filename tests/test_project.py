@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from corpora import archive, matrix, write
 from helpers import edit_params, run, write_manifest
 from pydantic import BaseModel
 
@@ -134,3 +135,12 @@ def test_dvc_notices_audio_that_changes_beside_a_manifest(tmp_path):
     (tmp_path / "clips/val.wav").write_text("recorded again")
     run("dvc", "repro", "corpus", cwd=folder)
     assert (folder / "work/corpus/sha256").read_text() != before
+
+
+def test_dvc_watches_the_archives_that_a_kaldi_directory_names(tmp_path):
+    archive(tmp_path / "fbank/a.scp", {key: matrix(30) for key in "abc"})
+    script = (tmp_path / "fbank/a.scp").read_text().replace(" ", " fbank/")
+    write(tmp_path / "data/all", {"text": "a one\nb two\nc three", "feats.scp": script})
+    run("rbass", "init", tmp_path / "exp", "--recipe", "how2", "--corpus", tmp_path / "data")
+    watched = read_yaml(tmp_path / "exp/dvc.yaml")["stages"]["corpus"]["deps"]
+    assert watched == ["${corpus.path}", str(tmp_path / "fbank/a.ark")]

@@ -64,6 +64,8 @@ class _Release:
 
     def entries(self, path: Path) -> Iterator[Entry]:
         videos, spoken = (DataFolder(each, self._problems) for each in (path, _utterances_of(path)))
+        if not videos.text:
+            raise ValueError("`text` is missing or empty")
         listens = self._needs_media is not False
         whole = self._features(videos) if listens else None
         parts = self._features(spoken) if whole and spoken.text else None

@@ -59,7 +59,7 @@ class DataFolder:
     def recordings(self) -> dict[str, list[Utterance]]:
         """Each recording's utterances, in order of time."""
         segments = Table(self.path / "segments", self._problems)
-        if not segments:
+        if not (segments and self.text):
             return {key: [Utterance(key)] for key in self.text}
         for key in self.text:
             if key not in segments:
@@ -90,6 +90,8 @@ class DataFolder:
         if needs_media is None:
             needs_media = bool(self.features or self.sounds)
         summaries = self._summaries()
+        if not (self.text or summaries):
+            raise ValueError("`text` is missing or empty, and there is no `summary`")
         for key, utterances in self.recordings.items():
             entry = self.entry(key, utterances)
             entry.fields["summaries"] = [each.fields["summary"] for each in summaries.pop(key, [])]
