@@ -16,11 +16,13 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rbass.data.cutting import cut_blocks
-from rbass.files import read_json, read_lines
+from rbass.files import read_lines
 from rbass.metrics.bootstrap import intervals
 from rbass.params import BlockParams, load_params
 from rbass.records import SPLITS, Block, Example, Recording, Segment
 from rbass.text import written_words
+
+PAPERS_DROP = 0.86
 
 
 class Meeting(NamedTuple):
@@ -82,27 +84,25 @@ def labels(folder: Path, project: Path) -> None:
         "gain": GainScorer(Bundle.load(project / "work/bass/bundle", runtime).backbone, runtime),
     }
     meetings = [[*marked_cases(each, params.blocks)] for each in read_meetings(folder, "test")]
-    measures = ("auc", "average_precision", "recall", "dropped_pct")
+    measures = ("auc", "average_precision", "recall")
     print("labels,queries", *(f"{name},{name}_low,{name}_high" for name in measures), sep=",")
     for kind, scorer in scorers.items():
-        saved = project / f"work/labels_{kind}/threshold.json"
-        threshold = read_json(saved)["threshold"] if saved.exists() else 0.5
         # Averaged within meetings first, as a meeting's queries are not independent.
         means = []
         for cases in filter(None, meetings):
             examples, truths = zip(*cases, strict=True)
-            pairs = zip(truths, map(np.array, scorer(examples)), strict=True)
-            means.append(np.mean([_figures(*pair, threshold) for pair in pairs], axis=0))
+            means.append(np.mean([*map(_figures, truths, scorer(examples))], axis=0))
         columns = list(100 * np.array(means).T)
         bounded = zip(columns, intervals(columns, 2000, 0), strict=True)
         figures = (f"{x:.1f}" for column, bounds in bounded for x in (column.mean(), *bounds))
-        print(kind, sum(map(len, meetings)), *figures, sep=",")
+        print(kind, sum(map(len, meetings)), *figures, sep=",", flush=True)
 
 
-def _figures(truth: np.ndarray, scores: np.ndarray, threshold: float) -> list[float]:
-    kept = scores > threshold
-    ranking = roc_auc_score(truth, scores), average_precision_score(truth, scores)
-    return [*ranking, kept[truth].mean(), 1 - kept.mean()]
+def _figures(truth: np.ndarray, scores: list[float]) -> list[float]:
+    """Recall is with the paper's share of blocks dropped, and ties broken at random."""
+    order = np.lexsort((np.random.default_rng(0).random(len(scores)), scores))
+    recall = truth[order[round(PAPERS_DROP * len(order)) :]].sum() / truth.sum()
+    return [roc_auc_score(truth, scores), average_precision_score(truth, scores), recall]
 
 
 if __name__ == "__main__":

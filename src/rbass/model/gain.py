@@ -1,14 +1,17 @@
 """How much a block helps a trained model to predict the summary."""
 
 from collections.abc import Iterator, Sequence
-from itertools import batched
+from itertools import batched, chain, groupby
+from operator import attrgetter
 
 import torch
+from torch import Tensor
 
 from rbass.model.backbone import Backbone
 from rbass.model.encodings import frozen_encoder
+from rbass.model.padding import Parts
 from rbass.model.runtime import Runtime
-from rbass.records import Example
+from rbass.records import Block, Example
 
 
 class GainScorer:
@@ -24,20 +27,30 @@ class GainScorer:
 
     @torch.no_grad()
     def __call__(self, examples: Sequence[Example]) -> list[list[float]]:
-        return [[*self._gains(each)] if len(each.blocks) > 1 else [1.0] for each in examples]
+        """Neighbouring examples of one recording share its encodings."""
+        scores = []
+        for blocks, alike in groupby(examples, attrgetter("blocks")):
+            summaries = [example.summaries for example in alike]
+            if len(blocks) > 1:
+                scores += torch.cat([*self._gains(blocks, summaries)], dim=1).tolist()
+            else:
+                scores += [[1.0] for _ in summaries]
+        return scores
 
-    def _gains(self, example: Example) -> Iterator[float]:
-        first, second = self._encode(example.blocks[:2])
+    def _gains(self, blocks: Sequence[Block], summaries: list[list[str]]) -> Iterator[Tensor]:
+        """Each is examples by blocks, with the best over an example's summaries."""
+        first, second = self._encode(blocks[:2])
 
-        def losses(memories: Sequence[Sequence[torch.Tensor]]) -> torch.Tensor:
+        def losses(memories: Sequence[Parts]) -> Tensor:
             with self._runtime.autocast():
-                return torch.stack(
-                    [self._backbone.each_loss(memories, text) for text in example.summaries]
-                )
+                texts = chain.from_iterable(summaries)
+                return torch.stack([self._backbone.each_loss(memories, text) for text in texts])
+
+        def best(gains: Tensor) -> Tensor:
+            return torch.stack([each.amax(0) for each in gains.split([*map(len, summaries)])])
 
         without, other, both = losses([[first], [second], [first, second]]).split(1, dim=1)
-        yield float((other - both).max())
+        yield best(other - both)
         # A quarter, as all of a text's logits are held at once.
-        for blocks in batched(example.blocks[1:], self._runtime.searches_at_once // 4):
-            gains = without - losses([[first, states] for states in self._encode(blocks)])
-            yield from gains.amax(dim=0).tolist()
+        for some in batched(blocks[1:], self._runtime.searches_at_once // 4):
+            yield best(without - losses([[first, states] for states in self._encode(some)]))

@@ -1,4 +1,4 @@
-# BART on the transcripts of long meetings, sized for one GPU and QMSum's 160 or so.
+# BART on the transcripts of long meetings, sized for QMSum and an hour of one core.
 seed: 0
 precision: auto
 part_size: 64
@@ -12,15 +12,17 @@ blocks:
 
 pretrained:
   name: facebook/bart-base
-  dropout: 0.1
+  dropout: 0.0
 
 bass:
-  steps: 300
-  batch_size: 8
-  learning_rate: 1.0e-4
-  validate_every: 50
+  steps: 120
+  batch_size: 4
+  learning_rate: 1.5e-4
+  validate_every: 40
+  validation_size: 12
+  memory_size: 2048
   freeze_encoder: true
-  label_smoothing: 0.1
+  label_smoothing: 0.0
 
 # Blocks this long nearly all share a word with the summary, so shares stand in for thresholds.
 labels:
@@ -30,40 +32,40 @@ labels:
   semantic:
     model: sentence-transformers/all-MiniLM-L6-v2
     drop_share: 0.64
-  gain:
-    drop_share: 0.64
 
 gate:
-  steps: 400
-  batch_size: 64
+  train_recordings: 24 # each needs dozens of draft summaries
+  steps: 150
+  batch_size: 32
   learning_rate: 1.0e-3
   validate_every: 50
-  validation_size: 16
+  validation_size: 6
   width: 128
   draft_tokens: 16
 
 scout:
-  steps: 150
-  batch_size: 8
-  learning_rate: 2.0e-3
-  validate_every: 25
+  steps: 120
+  batch_size: 4
+  learning_rate: 3.0e-3
+  validate_every: 30
+  validation_size: 20
   width: 64
   layers: 1
   dropout: 0.1
 
 select:
-  rouge_l_budget: 0.5
+  drop_pct: 86 # the paper's; a few dozen meetings cannot measure a budget
 
 search:
   beam: 4
-  length_bonus: 0.5
-  max_tokens: 160
+  length_bonus: 0.0
+  max_tokens: 128
   no_repeat_ngram: 3
 
 decode:
   split: test
   batch_size: 64
-  thresholds: [0.5, 0.7]
+  thresholds: [0.5]
 
 evaluate:
   bert_model: roberta-large
