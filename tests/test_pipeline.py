@@ -265,6 +265,17 @@ def test_a_drop_rate_is_met_on_validation(text_project):
     assert chosen["dropped_pct"] == pytest.approx(60, abs=2)
 
 
+def test_shards_in_local_processes_give_the_same_calibration(text_project, tmp_path):
+    folder, *_ = text_project
+    copy = shutil.copytree(
+        folder, tmp_path / "copy", ignore=shutil.ignore_patterns(".dvc", "dvc.*")
+    )
+    shutil.rmtree(copy / "work/calibrate")
+    run("rbass", "stage", "calibrate", "--processes", 2, cwd=copy)
+    result = "work/calibrate/selected.json"
+    assert read_json(copy / result) == read_json(folder / result)
+
+
 def test_the_page_shows_strips_and_keeps_users_text_as_text(text_project, page):
     folder, *_ = text_project
     page.goto((folder / "results/report.html").as_uri())

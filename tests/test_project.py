@@ -53,6 +53,12 @@ def test_params_read_the_same_from_windows_and_with_exponents(tmp_path):
     assert load(tmp_path, saved) == load(tmp_path, DEMO)
 
 
+@pytest.mark.parametrize("text", ["a: 2020-13-45", "a: !!bool x", 'a: "\\U99999999"', "[" * 2000])
+def test_yaml_that_cannot_be_built_is_refused_by_name(tmp_path, text):
+    with pytest.raises(InputError, match=r"params\.yaml"):
+        load(tmp_path, text)
+
+
 @pytest.mark.parametrize(
     ("kind", "pages"), [(Params, "parameters"), (StudyParams, "parameters study")]
 )

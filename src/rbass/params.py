@@ -304,6 +304,9 @@ def read_yaml(path: Path) -> Any:
         place = f"{path}:{mark.line + 1}" if mark else path
         cause = " ".join(str(getattr(error, "problem", error)).split())
         raise InputError(f"{place}: {cause}") from None
+    except (ValueError, KeyError, OverflowError, AssertionError, RecursionError) as error:
+        # ruamel passes these on from dates, tags, escapes, versions and deep nesting.
+        raise InputError(f"{path}: not valid YAML ({error})") from None
 
 
 def parse_as[S: BaseModel](kind: type[S], settings: Any, source: str | Path) -> S:

@@ -18,7 +18,9 @@ app = typer.Typer()
 @app.command()
 def init(
     folder: Annotated[Path, Argument(help="Where to make the project.")],
-    recipe: Annotated[str, Option(help="demo, how2-text, how2 or study.")] = "demo",
+    recipe: Annotated[
+        str, Option(help="demo, whisper, how2, how2-text, meetings or study.")
+    ] = "demo",
     corpus: Annotated[
         Path | None, Option(help="A manifest, a table, Kaldi data, or a folder of recordings.")
     ] = None,
@@ -50,7 +52,9 @@ def render(
 @app.command()
 def stage(
     name: Annotated[str, Argument(help="As in dvc.yaml.")],
-    processes: Annotated[int, Option(min=1, help="Train in this many, one for each GPU.")] = 1,
+    processes: Annotated[
+        int, Option(min=1, help="Train in this many, one for each GPU; or run this many shards.")
+    ] = 1,
     store: Annotated[str | None, Option(help="Run from and to this S3 prefix, as pods do.")] = None,
     params: Annotated[str, Option(help="With --store: all parameters, as JSON.")] = "{}",
     run: Annotated[str, Option(help="With --store: names the MLflow parent run.")] = "manual",
@@ -61,22 +65,17 @@ def stage(
     uri_file: Annotated[Path | None, Option(help="With --store: gets the output's URI.")] = None,
 ) -> None:
     """Run one stage, of the project in this folder or in a pod."""
-    if processes > 1 and "RANK" not in os.environ:
-        torchrun = [
-            "-m",
-            "torch.distributed.run",
-            "--standalone",
-            "--local-addr=127.0.0.1",
-            f"--nproc-per-node={processes}",
-        ]
-        os.execv(sys.executable, [sys.executable, *torchrun, "-m", "rbass", "--", *sys.argv[1:]])
     if store is None:
-        from rbass.workflow.local import run_stage
+        from rbass.workflow.local import fans_out, run_stage
 
         if given or uri_file or shard != "1/1" or params != "{}":
             raise InputError("--params, --input, --shard and --uri-file need --store")
-        run_stage(name)
+        shards = processes if processes > 1 and fans_out(name) else 1
+        _become_trainers(processes // shards)
+        run_stage(name, shards)
         return
+
+    _become_trainers(processes)
 
     from rbass.workflow.pod import run_step
 
@@ -85,6 +84,14 @@ def stage(
         if uri_file:
             uri_file.parent.mkdir(parents=True, exist_ok=True)
             uri_file.write_text(uri)
+
+
+def _become_trainers(processes: int) -> None:
+    """Starts this command again under torchrun, unless it runs there or alone."""
+    if processes > 1 and "RANK" not in os.environ:
+        options = ["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={processes}"]
+        torchrun = [sys.executable, "-m", "torch.distributed.run", *options]
+        os.execv(sys.executable, [*torchrun, "-m", "rbass", "--", *sys.argv[1:]])
 
 
 @app.command()

@@ -60,8 +60,9 @@ class Bundle:
         for name, policy in policies.items():
             if policy:
                 save_weights(policy, folder / f"{name}.safetensors")
-        for part in filter(None, (self.library, self.stopper)):
-            part.save(folder)
+        for part in (self.library, self.stopper):
+            if part:
+                part.save(folder)
         description = {
             "format": FORMAT,
             "backbone": self.backbone.kind,

@@ -82,7 +82,8 @@ class Library:
 
     @classmethod
     def build(cls, examples: Iterable[Example], shown: int) -> Self:
-        ids, summaries, checksums, counts = [], [], [], []
+        ids, summaries, counts = [], [], []
+        checksums: list[int] = []
         for some in batched(examples, _AT_ONCE):
             ids += [example.id for example in some]
             summaries += [example.summaries[0] for example in some]

@@ -12,9 +12,6 @@ from rbass.job import Job, say
 from rbass.params import BlockParams
 from rbass.records import SPLITS, Split
 
-# Over 11 days in 10-second blocks: such times are not in seconds.
-_LATEST_SECOND = 1_000_000
-
 
 def run(job: Job, corpus: Path, blocks: BlockParams, features: Path | None = None) -> None:
     write_json(job.out / "cutting.json", blocks.model_dump())
@@ -30,8 +27,6 @@ def _lines(
         if not recording.summaries:
             unused += 1
             continue
-        if any(segment.span[1] > _LATEST_SECOND for segment in recording.transcript):
-            raise InputError(f"{recording.id}: has a time past {_LATEST_SECOND:,} seconds")
         used += 1
         pieces = cut_blocks(recording, frames["count"] if frames else None, blocks)
         yield {

@@ -54,7 +54,7 @@ def run(
 
 
 def merge(job: Job, **arguments: object) -> None:
-    ((kind, params),) = (each for each in arguments.items() if isinstance(each[1], LexicalParams))
+    ((kind, params),) = ((k, v) for k, v in arguments.items() if isinstance(v, LexicalParams))
     for split in SPLITS:
         scores = chain.from_iterable(line["scores"] for line in part_lines(job, split))
         pooled = np.fromiter(scores, np.float64)

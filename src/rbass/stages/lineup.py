@@ -58,8 +58,9 @@ class Lineup:
         if "bass_retrieval" in stages:
             aided = self._add("bass_retrieval", "bass_retrieval")
             aided.lookouts = scouts
-            if stopper := Stopper.load(stages["bass_retrieval"]):
-                scouts["stopper"] = partial(stopper.relevance, aided.writer.bundle.library)
+            stopping = replace(aided.writer.bundle, stopper=Stopper.load(stages["bass_retrieval"]))
+            if stopping.lookout:
+                scouts["stopper"] = stopping.lookout
         if "fnet" in stages and self._wanted("fnet"):
             self._add("fnet", "fnet")
         self._selected = None

@@ -40,6 +40,10 @@ class Project(Workspace):
         return self._target
 
 
+def fans_out(name: str) -> bool:
+    return find_stage(build_graph(load_settings(Path(PARAMS_FILE))), name).fans_out
+
+
 def run_stage(name: str, processes: int = 1) -> None:
     """`processes` share the parts of a stage that fans out."""
     params = load_settings(Path(PARAMS_FILE))

@@ -64,7 +64,8 @@ def _media(params: AnyParams, corpus: Path) -> set[Path]:
         return set(map(Path, audio_files(corpus)))
     listens = params.features is not None
     # Without a transcript, a text recipe reads the audio too.
-    return {Path(each.media) for each in read_corpus(corpus, listens) if listens or not each.text}
+    heard = (each for each in read_corpus(corpus, listens) if listens or not each.text)
+    return {Path(file) for each in heard for file in each.files}
 
 
 def portable(path: Path, project: Path) -> str:
