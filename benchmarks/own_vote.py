@@ -1,6 +1,6 @@
 """Validation ROUGE-L of a project's `bass_retrieval` at each `search.own_vote`.
 
-Usage: python benchmarks/own_vote.py PROJECT > benchmarks/results/own-vote.csv
+Usage: python benchmarks/own_vote.py PROJECT RECORDINGS > benchmarks/results/own-vote.csv
 """
 
 import sys
@@ -23,7 +23,8 @@ project = Path(sys.argv[1])
 search, runtime = load_params(project / "params.yaml").search, Runtime.choose("auto")
 bundle = Bundle.load(project / "work/bass_retrieval/bundle", runtime)
 writer, scores = Writer(bundle, runtime, runtime.searches_at_once), []
-for examples in batched(Examples(project / "work/blocks", "val"), runtime.searches_at_once):
+validation = Examples(project / "work/blocks", "val", limit=int(sys.argv[2]))
+for examples in batched(validation, runtime.searches_at_once):
     readings = [Reading(example.blocks, bundle.empty_memory()) for example in examples]
     read_through(readings, writer.encode)
     memories, neighbours = with_neighbours(readings, bundle.library, writer.encode)
