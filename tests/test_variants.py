@@ -82,8 +82,8 @@ def test_gated_attention_holds_one_block():
     reading = Reading(blocks, backbone.empty_memory(4096))
     read_through([reading], backbone.encode)
     (last,) = backbone.encode(blocks[-1:])
-    assert reading.memory.states.shape == last.shape
-    assert not torch.allclose(reading.memory.states, last)
+    assert torch.cat(reading.memory.parts).shape == last.shape
+    assert not torch.allclose(torch.cat(reading.memory.parts), last)
 
 
 @torch.no_grad()

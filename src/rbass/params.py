@@ -196,7 +196,7 @@ class SearchParams(Section):
     length_bonus: float = 0.1
     max_tokens: Annotated[int, Field(ge=1, le=1000)] = 200
     no_repeat_ngram: NonNegativeInt = 0
-    own_vote: Share = 0.3
+    own_vote: Share = 0.1
 
 
 class DecodeParams(Section):

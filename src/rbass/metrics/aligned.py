@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from rbass.errors import InputError
 from rbass.files import read_lines
+from rbass.records import MAX_SUMMARY_CHARACTERS
 
-# ROUGE-L fills a table of one text's words by the other's.
-MAX_SUMMARY_CHARACTERS = 30_000
 # Left in output saved from a terminal, where they would fuse with the next word.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
@@ -26,7 +25,10 @@ def read_aligned(
 ) -> Aligned:
     """An empty hypothesis counts, and scores 0. A line that is empty in every file does not."""
     paths = [hypotheses, *references, *([documents] if documents else [])]
-    columns = [[_COLOUR_CODE.sub("", line).strip() for line in read_lines(path)] for path in paths]
+    columns = [
+        [" ".join(_COLOUR_CODE.sub("", line).split()) for line in read_lines(path)]
+        for path in paths
+    ]
     count = max(
         (number for column in columns for number, line in enumerate(column, 1) if line), default=0
     )

@@ -19,8 +19,6 @@ _IGNORED = -100
 _UPDATER_HEADS = 2
 # The CPU's bf16 kernels are compiled for each shape, so few distinct shapes are faster.
 _MEMORY_MULTIPLE = 32
-# Positions that the encoder takes at once, which bounds its activations.
-ENCODER_BATCH_POSITIONS = 4096
 
 
 class Backbone(nn.Module, ABC):
@@ -79,7 +77,7 @@ class Backbone(nn.Module, ABC):
     @property
     def positions_at_once(self) -> int:
         """What the encoder takes in one call, which bounds its activations."""
-        return ENCODER_BATCH_POSITIONS * (1 if self.device.type == "cpu" else 8)
+        return 4096 if self.device.type == "cpu" else 32_768
 
     def use_updater(self, updater: Updater) -> None:
         """Adds the updater's weights, untrained."""

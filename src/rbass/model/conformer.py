@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
 from rbass.frames import load_all
-from rbass.model.backbone import ENCODER_BATCH_POSITIONS, Backbone
+from rbass.model.backbone import Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.model.padding import map_by_size, pad, round_up
 from rbass.model.sentence_pieces import SentencePieces
@@ -126,7 +126,7 @@ class Conformer(Backbone):
             lambda some: self._encode_batch(some, multiple),
             blocks,
             size=lambda block: round_up(len(block.audio), multiple),
-            batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // max(frames, 1),
+            batch_size=lambda frames: self.positions_at_once * _SUBSAMPLING // max(frames, 1),
         )
 
     def glance(self, blocks: Sequence[Block]) -> list[Tensor]:

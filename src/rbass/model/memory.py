@@ -20,10 +20,6 @@ class Memory:
     """How many of the encoder's positions each row stands for."""
     rows: int = 0
 
-    @property
-    def states(self) -> Tensor:
-        return torch.cat(self.parts)
-
     def add(self, block: Tensor) -> Self:
         """The next memory. Gradients reach `block`, and none of the blocks before it."""
         # A part that stays the same object keeps the keys and values that the search made of it.

@@ -44,7 +44,7 @@ class Neighbours:
     def ballot(self, own: str | None = None, own_vote: float = 0.0) -> tuple[str, float]:
         """The summary with the best expected ROUGE-L, if the truth is a voter's; and that score."""
         candidates, votes = self.summaries, self.votes
-        if own is not None:
+        if own is not None and own_vote:
             candidates, votes = [own, *candidates], np.append(own_vote, (1 - own_vote) * votes)
         if not candidates or (own is not None and own_vote == 1):
             return own or "", own_vote

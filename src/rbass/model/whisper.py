@@ -9,7 +9,6 @@ from torch.nn.functional import dropout, gelu
 from transformers import AutoModelForSpeechSeq2Seq
 
 from rbass.frames import load_all
-from rbass.model.backbone import ENCODER_BATCH_POSITIONS
 from rbass.model.cached_decoder import DecoderParts
 from rbass.model.padding import map_by_size, pad, round_up
 from rbass.model.pretrained import Pretrained, bart_layers
@@ -43,7 +42,7 @@ class Whisper(Pretrained):
             self._encode_frames,
             self._normalised(blocks),
             size=lambda frames: round_up(len(frames), _FRAME_MULTIPLE),
-            batch_size=lambda frames: ENCODER_BATCH_POSITIONS * _SUBSAMPLING // frames,
+            batch_size=lambda frames: self.positions_at_once * _SUBSAMPLING // frames,
         )
 
     def glance(self, blocks: Sequence[Block]) -> list[Tensor]:

@@ -27,6 +27,10 @@ class Writer:
         library, params = self.bundle.library, self.bundle.search
         if not (library and readings):
             return self.search.texts([reading.memory.parts for reading in readings], params)
+        if not params.own_vote:
+            neighbours = _neighbours(readings, library)
+            if all(voters.summaries for voters in neighbours):
+                return [voters.elect() for voters in neighbours]
         memories, neighbours = with_neighbours(readings, library, self.encode)
         pairs = zip(neighbours, self.search.texts(memories, params), strict=True)
         return [voters.elect(own, params.own_vote) for voters, own in pairs]
@@ -36,7 +40,7 @@ def with_neighbours(
     readings: Sequence[Reading], library: "Library", encode: Encode
 ) -> tuple[list[Parts], list["Neighbours"]]:
     """Each memory, followed by the summaries that its kept blocks call up."""
-    neighbours = library.neighbours([(each.key[0], each.heard) for each in readings])
+    neighbours = _neighbours(readings, library)
     shown = [each.blocks(library.shown) for each in neighbours]
     encoded = iter(encode([block for blocks in shown for block in blocks]))
     memories: list[Parts] = [
@@ -44,3 +48,7 @@ def with_neighbours(
         for reading, blocks in zip(readings, shown, strict=True)
     ]
     return memories, neighbours
+
+
+def _neighbours(readings: Sequence[Reading], library: "Library") -> list["Neighbours"]:
+    return library.neighbours([(each.key[0], each.heard) for each in readings])

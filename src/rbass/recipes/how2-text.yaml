@@ -26,9 +26,6 @@ bass:
   last_block_share: 0.25
   label_smoothing: 0.0
 
-# To give the decoder the nearest training summaries too, add this and run `rbass render`:
-# retrieval: {steps: 320, learning_rate: 1.0e-4, validate_every: 80, validation_size: 96}
-
 labels:
   train_recordings: 6144
   lexical:
