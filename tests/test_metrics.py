@@ -117,7 +117,7 @@ def test_a_terminals_colour_codes_are_not_words(tmp_path):
 @pytest.mark.parametrize(
     ("hypotheses", "references", "message"),
     [
-        ("a\n", "x\ny\n", "0.txt: has 1 lines, where another file has 2"),
+        ("a\n", "x\ny\n", "0.txt: has 1 lines, where .*1.txt has 2"),
         ("a\nb\n", "\ny\n", "1.txt:1: no reference"),
         ("", "\n", "nothing to score"),
         ("a " * 20_000, "a", "0.txt:1: over 30,000 characters"),

@@ -317,3 +317,21 @@ def test_a_rewriter_is_given_all_of_a_long_input_in_parts_that_fit(monkeypatch):
     assert not summary.extractive
     assert 10 < len(summary.summary.split()) <= 60
     assert "tomatoes" in summary.summary
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        (["JO DOE: Hello all.", "Note: it works."], "Hello all. Note: it works."),
+        (["ONE THING: IT WORKS.", "GOOD."], "ONE THING: IT WORKS. GOOD."),
+    ],
+)
+def test_a_speakers_name_is_not_speech(rows, said):
+    captions = "".join(f"1:0{n}.000 --> 1:0{n + 1}.000\n{row}\n\n" for n, row in enumerate(rows))
+    assert rbass.Summarizer(start="0:30").summarize_text(captions).summary == said
+
+
+def test_a_table_is_not_taken_for_a_transcript(tmp_path):
+    (tmp_path / "corpus.CSV").write_text("id,text\n1,Hello.\n")
+    with pytest.raises(rbass.InputError, match="a table or JSON"):
+        rbass.summarize(tmp_path / "corpus.CSV")

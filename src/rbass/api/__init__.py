@@ -1,16 +1,17 @@
 """The Python interface, which `rbass` itself exports. docs/summarize.md describes it."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from rbass.cascade import documents
 from rbass.cascade.documents import Document
 from rbass.cascade.extraction import Extractor
 from rbass.cascade.options import Listening, Options
 from rbass.cascade.results import Summary, Transcript
+from rbass.data.clock import seconds_in
 from rbass.data.sources import Media, Source, is_text, name_of, opened
 from rbass.errors import InputError
 
@@ -23,8 +24,8 @@ class ListeningArguments(TypedDict, total=False):
 
     language: str | None
     track: int
-    start: float
-    end: float | None
+    start: float | str
+    end: float | str | None
     terms: Sequence[str]
     recogniser: str
 
@@ -42,11 +43,17 @@ class Arguments(ListeningArguments, total=False):
     punctuator: str | Path | None
 
 
+def _in_seconds(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Times may be given as a player shows them."""
+    written = (edge for edge in ("start", "end") if isinstance(options.get(edge), str))
+    return {**options, **{edge: seconds_in(options[edge]) for edge in written}}
+
+
 class Summarizer:
     """Summarizes any number of inputs, and loads a trained model for them once."""
 
     def __init__(self, **options: Unpack[Arguments]) -> None:
-        self._options = Options(**options)
+        self._options = Options(**_in_seconds(options))
         self._extract = Extractor(self._options)
 
     def summarize(self, source: Source) -> Summary:
@@ -111,4 +118,4 @@ def transcribe(source: Source, **options: Unpack[ListeningArguments]) -> Transcr
     with opened(source) as media:
         if is_text(media):
             raise InputError(f"{name_of(media)}: not a recording")
-        return transcription.transcribe(media, Listening(**options))
+        return transcription.transcribe(media, Listening(**_in_seconds(options)))

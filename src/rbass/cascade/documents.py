@@ -43,6 +43,8 @@ def read_document(path: Path, options: Listening) -> Document:
     name = name_of(path)
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{name}: a transcript may be up to {MAX_BYTES // 10**6} MB")
+    if path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl"):
+        raise InputError(f"{name}: a table or JSON; give one transcript, as text, SRT or WebVTT")
     try:
         lines = list(read_lines(path))
     except InputError as error:

@@ -1,6 +1,7 @@
 """The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,6 +20,22 @@ app.add_typer(pipeline.app)
 app.add_typer(check.app)
 app.add_typer(score.app)
 app.add_typer(bench.app, name="bench")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"rbass {version('rbass')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_show_version)
+    ] = False,
+) -> None: ...
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from rbass.cascade.options import RECOGNISER, REWRITER
-from rbass.data.clock import clock, seconds_in
+from rbass.data.clock import clock
 from rbass.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,10 +23,11 @@ app = typer.Typer()
 SummaryFormat = Literal["text", "markdown", "html", "json"]
 TranscriptFormat = Literal["text", "srt", "vtt", "json"]
 _SUFFIXES = {"text": "txt", "markdown": "md"}
+_OTHER_FORMATS = ("doc", "docx", "odt", "pdf", "xlsx", "csv", "html", "srt", "vtt")
 _FORMAT_HELP = "[default: by the name of --out, else text]"
 
 Files = Annotated[
-    list[Path] | None, Argument(metavar="FILE...", help="Files or folders. - or none reads stdin.")
+    list[Path] | None, Argument(metavar="FILE", help="Files or folders. - or none reads stdin.")
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Out = Annotated[
@@ -36,7 +37,7 @@ Force = Annotated[bool, Option("--force", help="Redo what a run over a folder ha
 Language = Annotated[str | None, Option(help="A code such as en or hu. [default: detected]")]
 Track = Annotated[int, Option(min=1, help="Which audio track, from 1.")]
 Start = Annotated[str, Option(metavar="TIME", help="As 90 or 1:30.")]
-End = Annotated[str | None, Option(metavar="TIME")]
+End = Annotated[str | None, Option(metavar="TIME", help="As --start. [default: the end]")]
 Terms = Annotated[
     list[str] | None, Option("--terms", "--term", help="Names and terms to favour, with commas.")
 ]
@@ -48,7 +49,9 @@ def summarize(
     files: Files = None,
     sentences: Annotated[int | None, Option(min=1, help="[default: by the input's length]")] = None,
     words: Annotated[int | None, Option(min=1, help="A length in words instead.")] = None,
-    abstractive: Annotated[bool, Option("--abstractive", help="Write it in new words.")] = False,
+    abstractive: Annotated[
+        bool, Option("--abstractive", help="Let a language model condense it.")
+    ] = False,
     form: Annotated[SummaryFormat | None, Option("--format", help=_FORMAT_HELP)] = None,
     as_json: AsJson = False,
     out: Out = None,
@@ -153,8 +156,8 @@ def _listening(
     return {
         "language": language,
         "track": track,
-        "start": seconds_in(start),
-        "end": None if end is None else seconds_in(end),
+        "start": start,
+        "end": end,
         "terms": ",".join(terms or []).split(","),
         "recogniser": recogniser,
     }
@@ -166,7 +169,13 @@ def _suffix(form: str | None, as_json: bool, out: Path | None, formats: tuple[st
     if form := "json" if as_json else form:
         return _SUFFIXES.get(form, form)
     named = out.suffix.lower().lstrip(".") if out else ""
-    return named if named in [_SUFFIXES.get(each, each) for each in formats] else "txt"
+    if named in [_SUFFIXES.get(each, each) for each in formats]:
+        return named
+    if named in _OTHER_FORMATS:
+        raise InputError(
+            f"{out}: cannot be written as {named}; the formats are {', '.join(formats)}"
+        )
+    return "txt"
 
 
 def _render(summary: "Summary", task: "Task", suffix: str) -> str:

@@ -14,7 +14,7 @@ app = typer.Typer()
 @app.command()
 def score(
     hypotheses: Annotated[Path, Argument(metavar="HYP", help="One summary a line.")],
-    references: Annotated[list[Path], Argument(metavar="REF...", help="Aligned line by line.")],
+    references: Annotated[list[Path], Argument(metavar="REF", help="Aligned line by line.")],
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     stem: Annotated[bool, Option("--stem", help="Use the Porter stemmer in ROUGE.")] = False,
     bert: Annotated[bool, Option(help="Compute BERTScore, which is most of the time.")] = True,

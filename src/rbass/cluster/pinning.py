@@ -58,7 +58,7 @@ def _pinned(path: Path) -> str:
     try:
         uri = get_url(str(path))
         if not uri.startswith("s3://"):
-            raise InputError(f"{path}: the default DVC remote is not on S3")
+            raise InputError(f"{path}: needs a default DVC remote on S3; see `dvc remote add`")
         with Repo() as repo:
             if path.exists() and repo.status([pointer]):
                 raise InputError(

@@ -25,6 +25,8 @@ def submit(
     params = load_settings(Path(PARAMS_FILE))
     points = [pin_corpus(point) for point in sweep(params, swept)]
     stages = {name for point in points for name in build_graph(point)}
+    if not images.exists():
+        raise InputError(f"{images}: no such file; `make push` writes it, and --images names it")
     plan = make_plan(points, read_images(images, stages))
     server = _SERVERS[to](plan, (host or "").rstrip("/"))
     if dry_run:

@@ -15,6 +15,7 @@ _TIMING = regex.compile(rf"({_TIME})\s*-->\s*({_TIME})(?:\s.*)?")
 _INNER_TIME = regex.compile(rf"<({_TIME})>")
 _MARKUP = regex.compile(r"</?[A-Za-z][^<>]{0,200}>|\{\\[^{}]{0,200}\}")
 _UNSPOKEN = regex.compile(r"\[[^\[\]]{0,80}\]|\([\p{Lu} ]{4,40}\)|[♪♫]|>>+|^\s*-(?!\d)")
+_SPEAKER = regex.compile(r"^(?:>>|-)?\s*\p{Lu}[\p{Lu}\d .'’-]{1,30}:(?=\s|$)")
 _ASIDE = regex.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 # A cue that rolls on from the last follows it within this many seconds.
 _ROLL_SECONDS = 2
@@ -38,7 +39,10 @@ def read_cues(lines: Sequence[str], name: str) -> list[Cue]:
     cues: list[Cue] = []
     shown: list[str] = []
     shown_until = 0.0
+    # Among captions that are all in capitals, a name cannot be told from speech.
+    names_show = sum(map(str.isupper, lines)) < sum(line != line.upper() for line in lines)
     for start, end, rows in sorted(_blocks(lines, name), key=lambda block: block[0]):
+        rows = [_SPEAKER.sub("", row) for row in rows] if names_show else rows
         rows = [row for row in rows if _plain(row)]
         plain = [_plain(row) for row in rows]
         repeated = _overlap(shown, plain) if start - shown_until < _ROLL_SECONDS else 0

@@ -62,8 +62,9 @@ def opened(source: Source, live: bool = False) -> Iterator[Media]:
     with ExitStack() as stack:
         if isinstance(source, str | os.PathLike):
             path = Path(source)
-            if not path.exists():
-                raise InputError(f"{path}: no such file")
+            # Unlike `Path.exists`, this takes a name that is too long, such as a text itself.
+            if not os.path.exists(path):
+                raise InputError(f"{str(path)[:300]}: no such file")
             if path.is_dir():
                 raise InputError(f"{path}: is a folder, not a file")
             if path.is_file():

@@ -141,7 +141,9 @@ def _check_coverage(
 ) -> None:
     # The recordings that a split lacks may be among the faulty ones.
     note = problems.warn if problems.faults else problems.add
-    if fault := missing_splits({split for split, _ in groups}):
+    if (groups or not problems.faults) and (
+        fault := missing_splits({split for split, _ in groups})
+    ):
         note(corpus, fault)
     if bare := [each for each in SPLITS if (each, False) in groups and (each, True) not in groups]:
         problems.warn(corpus, f"no summaries for {' or '.join(bare)}, so only `asr` can be trained")

@@ -36,7 +36,8 @@ def read_aligned(
         raise InputError(f"{hypotheses}: nothing to score")
     for path, column in zip(paths, columns, strict=True):
         if len(column) < count:
-            raise InputError(f"{path}: has {len(column)} lines, where another file has {count}")
+            longer = next(p for p, c in zip(paths, columns, strict=True) if len(c) >= count)
+            raise InputError(f"{path}: has {len(column)} lines, where {longer} has {count}")
     sources = columns.pop() if documents else None
     for path, column in zip(paths, columns, strict=False):
         for number, line in enumerate(column, 1):
