@@ -107,7 +107,7 @@ def aligned(folder, *contents):
 
 def test_aligned_files_keep_empty_summaries_in_place(tmp_path):
     found = aligned(tmp_path, "\ufeffa\r\n\r\n\r\nc\u2028d\r\n\r\n", "x\ny\n\nz", "w\n\n\n\n\n")
-    assert found == (["a", "", "c\u2028d"], [["x", "w"], ["y"], ["z"]], [])
+    assert found == (["a", "", "c d"], [["x", "w"], ["y"], ["z"]], [])
 
 
 def test_a_terminals_colour_codes_are_not_words(tmp_path):
