@@ -1,5 +1,6 @@
 # The paper's conformer, for a GPU and a corpus of How2's size (73,000 recordings, 2,000 hours).
 # The numbers of steps are a starting point: this recipe has not been trained to the end.
+# docs/performance.md works out its memory and cost.
 seed: 0
 precision: auto
 part_size: 256
