@@ -59,6 +59,17 @@ def test_the_vote_prefers_agreement_and_weighs_the_models_own():
     assert [voters.elect("cook rice", share) for share in (0.1, 0.6)] == [summaries[1], "cook rice"]
 
 
+def test_the_vote_may_join_one_summarys_start_to_anothers_end():
+    summaries = [
+        "Learn to swim, in this video a b c",
+        "Cook some rice, in this video x y z",
+        "Learn to swim and then x y z",
+    ]
+    voters = Neighbours(summaries, np.ones(3))
+    assert voters.ballot()[0] in summaries
+    assert voters.elect() == "Learn to swim, in this video x y z"
+
+
 def test_a_bundle_keeps_its_library_and_copes_with_unknown_words(tmp_path):
     search = SearchParams(max_tokens=4, own_vote=0.0)
     bundle = Bundle(tiny_backbone("bart"), BlockParams(), search=search)

@@ -16,6 +16,7 @@ from sklearn.preprocessing import normalize
 
 from rbass.files import read_json, write_json
 from rbass.likeness import rouge_l_table
+from rbass.model.splices import splices
 from rbass.records import Block, Example
 from rbass.text import words
 
@@ -27,7 +28,7 @@ _AT_ONCE = 256
 _WEIGHTS, _COMMON_SHARES = (1 / 3, 2 / 3), (0.2, 0.02)
 _FEWEST_COMMON = 100
 _VOTERS, _SHARPNESS = 30, 4
-_SUMMARY_REPEATS = 2
+_SUMMARY_REPEATS, _SPLICED = 2, 8
 
 
 @dataclass(frozen=True)
@@ -41,22 +42,30 @@ class Neighbours:
         votes = self.cosines.astype(np.float64) ** _SHARPNESS
         return votes / votes.sum()
 
-    def ballot(self, own: str | None = None, own_vote: float = 0.0) -> tuple[str, float]:
+    def ballot(self) -> tuple[str, float]:
         """The summary with the best expected ROUGE-L, if the truth is a voter's; and that score."""
-        candidates, votes = self.summaries, self.votes
-        if own is not None and own_vote:
-            candidates, votes = [own, *candidates], np.append(own_vote, (1 - own_vote) * votes)
-        if not candidates or (own is not None and own_vote == 1):
-            return own or "", own_vote
-        expected = rouge_l_table(candidates, candidates) @ votes
-        return candidates[int(expected.argmax())], float(expected.max())
+        if not self.summaries:
+            return "", 0.0
+        expected = rouge_l_table(self.summaries, self.summaries) @ self.votes
+        return self.summaries[int(expected.argmax())], float(expected.max())
 
-    def elect(self, own: str | None = None, own_vote: float = 0.0) -> str:
-        return self.ballot(own, own_vote)[0]
+    def elect(self, own: str = "", own_vote: float = 0.0) -> str:
+        """As the ballot, but the decoder's summary votes, and the leaders' splices stand too."""
+        if own_vote == 1 or not self.summaries:
+            return own
+        voters, votes = self.summaries, self.votes
+        if own_vote:
+            voters, votes = [own, *voters], np.append(own_vote, (1 - own_vote) * votes)
+        order = np.argsort(-rouge_l_table(voters, voters) @ votes, kind="stable")
+        leaders = [voters[each] for each in order[:_SPLICED]]
+        candidates = [*leaders, *splices([*dict.fromkeys(leaders)])]
+        return candidates[int((rouge_l_table(candidates, voters) @ votes).argmax())]
 
     def blocks(self, count: int) -> list[Block]:
         """What the decoder is shown: their own choice, then the closest of the others."""
-        shown = [*dict.fromkeys([self.elect(), *self.summaries])][:count] if self.summaries else []
+        shown = (
+            [*dict.fromkeys([self.ballot()[0], *self.summaries])][:count] if self.summaries else []
+        )
         # The encoder sees no order among blocks, so each says its rank and how close it is.
         percents = (round(100 * self.cosines[self.summaries.index(text)]) for text in shown)
         return [

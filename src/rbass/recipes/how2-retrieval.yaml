@@ -57,7 +57,7 @@ search:
 decode:
   split: test
   batch_size: 64
-  systems: [selected, first_block]
+  systems: [selected]
 
 evaluate:
   bert_model: null
