@@ -73,7 +73,8 @@ def test_every_parameter_is_documented(kind, pages):
 def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
     path = RECIPES / f"{recipe}.yaml"
     graph = build_graph(load_settings(path))
-    assert ("asr" in graph) == ("features" in graph) == (recipe in ("demo", "how2", "whisper"))
+    assert ("asr" in graph) == (recipe in ("demo", "how2"))
+    assert ("features" in graph) == (recipe in ("demo", "how2", "whisper"))
     for key in {key for stage in graph.values() for key in stage.params}:
         section, _, name = key.partition(".")
         assert not name or name in read_yaml(path)[section]
@@ -92,7 +93,7 @@ def test_a_bad_parameter_stops_any_stage_before_it_starts(tmp_path):
 @pytest.mark.parametrize(
     ("recipe", "corpus", "message"),
     [
-        ("nope", None, "choose from demo, how2, how2-text"),
+        ("nope", None, "choose from demo, how2, .*study"),
         ("how2-text", None, "needs --corpus"),
         ("study", None, "needs --corpus"),
         ("study", "absent", "no such file"),
