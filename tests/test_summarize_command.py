@@ -98,7 +98,6 @@ def test_a_folder_run_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path):
     ("arguments", "message"),
     [
         (["summarize", "none.mp3"], "none.mp3: no such file"),
-        (["summarize", "word " * 200], "no such file"),
         (["summarize", "a.txt", "--out", "a.docx"], "cannot be written as docx"),
         (["summarize", "a.txt", "--out", "a.txt"], "would be overwritten"),
         (["summarize", "a.txt", "sub/a.txt", "--out", "out"], "would both be written"),

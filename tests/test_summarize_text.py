@@ -335,3 +335,8 @@ def test_a_table_is_not_taken_for_a_transcript(tmp_path):
     (tmp_path / "corpus.CSV").write_text("id,text\n1,Hello.\n")
     with pytest.raises(rbass.InputError, match="a table or JSON"):
         rbass.summarize(tmp_path / "corpus.CSV")
+
+
+def test_a_text_in_place_of_a_path_is_refused():
+    with pytest.raises(rbass.InputError, match="no such file"):
+        rbass.summarize("word " * 200)
