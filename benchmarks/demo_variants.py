@@ -12,8 +12,8 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from rbass.files import to_yaml
 from rbass.params import parse_params, read_yaml
+from rbass.storage.files import to_yaml
 from rbass.workflow.graph import build_graph
 
 COLUMNS = ("name", "dropped_pct", "rouge_l", "rouge_l_low", "rouge_l_high")

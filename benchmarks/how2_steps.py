@@ -27,10 +27,10 @@ from typing import Any
 import numpy as np
 from omniio import kaldi
 
-from rbass.allocator import reuse_freed_memory
 from rbass.data.stored import Examples
 from rbass.job import Job
 from rbass.params import Params, parse_params, read_yaml
+from rbass.runtime.allocator import reuse_freed_memory
 from rbass.workflow.graph import build_graph
 
 AVERAGE, LONGEST = 9_800, 145_082
@@ -106,7 +106,7 @@ def training_figures(
     import torch
 
     from rbass.model.bundle import Bundle
-    from rbass.model.runtime import Runtime
+    from rbass.nn.runtime import Runtime
 
     row: dict[str, Any] = {"device": "cpu"}
     if torch.cuda.is_available():

@@ -13,8 +13,8 @@ from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_
 from rbass.model.bundle import Bundle
 from rbass.model.calibration import DropRates
 from rbass.model.live import Live, Verdict
-from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
+from rbass.nn.runtime import Runtime
 from rbass.params import BlockParams, SearchParams
 
 runtime = Runtime.choose("auto")

@@ -9,8 +9,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from rbass.files import to_yaml
 from rbass.params import load_params, read_yaml
+from rbass.storage.files import to_yaml
 from rbass.workflow.graph import build_graph
 
 SIZES = {"train": 200, "val": 40, "test": 40}

@@ -13,8 +13,8 @@ from rbass.data.stored import Examples
 from rbass.likeness import rouge_l_table
 from rbass.model.bundle import Bundle
 from rbass.model.loop import Reading, read_through
-from rbass.model.runtime import Runtime
 from rbass.model.writer import Writer, with_neighbours
+from rbass.nn.runtime import Runtime
 from rbass.params import load_params
 
 SHARES = (0.0, 0.1, 0.2, 0.3, 0.5, 1.0)

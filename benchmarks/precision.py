@@ -11,14 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from rbass.allocator import reuse_freed_memory
 from rbass.data.stored import Examples
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import load_params
+from rbass.runtime.allocator import reuse_freed_memory
 
 reuse_freed_memory()
 project = Path(sys.argv[1])

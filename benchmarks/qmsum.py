@@ -16,11 +16,11 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rbass.data.cutting import cut_blocks
-from rbass.files import read_lines
 from rbass.metrics.bootstrap import intervals
 from rbass.params import BlockParams, load_params
 from rbass.records import SPLITS, Block, Example, Recording, Segment
-from rbass.text import written_words
+from rbass.storage.files import read_lines
+from rbass.text.tokens import written_words
 
 PAPERS_DROP = 0.86
 
@@ -71,8 +71,8 @@ def marked_cases(meeting: Meeting, cutting: BlockParams) -> Iterator[tuple[Examp
 def labels(folder: Path, project: Path) -> None:
     from rbass.model.bundle import Bundle
     from rbass.model.gain import GainScorer
-    from rbass.model.runtime import Runtime
     from rbass.model.semantic import SemanticScorer
+    from rbass.nn.runtime import Runtime
     from rbass.stages.labels import lexical_scores
 
     params, runtime = load_params(project / "params.yaml"), Runtime.choose("auto")

@@ -17,13 +17,14 @@ from qmsum import read_meetings
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from rbass.cascade import ranking, textrank
-from rbass.cascade.phrases import KINDS, WEIGHTS, Phrases
-from rbass.files import read_lines, write_json
-from rbass.language import stemmer
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
-from rbass.text import words
+from rbass.storage.files import read_lines, write_json
+from rbass.study import textrank
+from rbass.summary import ranking
+from rbass.summary.phrases import KINDS, WEIGHTS, Phrases
+from rbass.text.language import stemmer
+from rbass.text.tokens import words
 
 Document = tuple[list[str], list[str]]
 """Sentences, and reference summaries."""

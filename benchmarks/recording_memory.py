@@ -12,7 +12,7 @@ from pathlib import Path
 
 import soundfile
 
-from rbass.data.audio import SAMPLE_RATE, excerpt, read_audio
+from rbass.audio.decode import SAMPLE_RATE, excerpt, read_audio
 
 MINUTES = (10, 180)
 

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from scipy.stats import spearmanr
 
-from rbass.allocator import reuse_freed_memory
-from rbass.cascade.marks import Transcript
-from rbass.cascade.punctuator import Punctuator
-from rbass.cascade.textrank import textrank
 from rbass.metrics.spoken import spoken_words
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
+from rbass.punctuation.labels import PunctuatedText
+from rbass.punctuation.punctuator import Punctuator
+from rbass.runtime.allocator import reuse_freed_memory
 from rbass.study.corpus import extra_text
 from rbass.study.params import SimilarityParams
 from rbass.study.similarity import measure
+from rbass.study.textrank import textrank
 
 
 def seconds(function, argument):
@@ -29,7 +29,7 @@ def seconds(function, argument):
 
 def main(corpus, bundle, stsb):
     reuse_freed_memory()
-    text = Transcript.join(source.gold for source in extra_text(corpus))
+    text = PunctuatedText.join(source.gold for source in extra_text(corpus))
     sentences = [sentence.text for sentence in text.sentences()]
     for count in (1_000, 10_000, 100_000):
         part = sentences[:count]

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from rbass.frames import StoredFrames
 from rbass.job import Job
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import ConformerParams
 from rbass.records import Block, Example
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recordings import RATE, encode, music, noise, silence, speech, starts, wav
 
-from rbass.cascade.levelling import levelled
-from rbass.cascade.tape import LONGEST_CLIP, Tape
-from rbass.data.audio import excerpt, read_audio
+from rbass.audio.buffer import LONGEST_CLIP, Tape
+from rbass.audio.decode import excerpt, read_audio
+from rbass.audio.gain import levelled
 from rbass.errors import InputError
 
 TONE = (0.5 * np.sin(np.arange(2 * RATE) * 0.2)).astype(np.float32)

@@ -16,7 +16,6 @@ from projects import ROOT
 from typeguard import suppress_type_checks
 
 from rbass.errors import InputError
-from rbass.files import read_json
 from rbass.model.bundle import Bundle
 from rbass.model.espnet_import import check_vocabulary, import_recogniser
 from rbass.model.search import Search
@@ -32,6 +31,7 @@ from rbass.params import (
 )
 from rbass.records import SPLITS, Block
 from rbass.stages import asr, bass, blocks, features
+from rbass.storage.files import read_json
 from rbass.workflow import to_dvc
 
 # Under YAML 1.2, 09 is a number.

@@ -6,14 +6,14 @@ import pytest
 import soundfile
 from helpers import make_job, write_manifest
 
-from rbass.data.audio import read_audio
+from rbass.audio.decode import read_audio
 from rbass.data.fbank import extract, fbank
 from rbass.data.pitch import strongest_period
 from rbass.errors import InputError
-from rbass.files import read_json, read_jsonl
 from rbass.frames import StoredFrames
 from rbass.params import CorpusParams, FeatureParams
 from rbass.stages import corpus, features
+from rbass.storage.files import read_json, read_jsonl
 
 NOISE = np.random.default_rng(0).uniform(-0.3, 0.4, 40_000).astype(np.float32)
 

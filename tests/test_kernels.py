@@ -10,7 +10,7 @@ from rbass.errors import InputError
 from rbass.model.attention import attend
 from rbass.model.encodings import frozen_encoder
 from rbass.model.projection import Projection
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 
 
 @pytest.fixture

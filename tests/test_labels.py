@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 
 from rbass.data.stored import read_labels, split_file
 from rbass.errors import InputError
-from rbass.files import write_jsonl
 from rbass.model.controls import fractional_k, opening_blocks, random_blocks
 from rbass.model.semantic import SemanticScorer
 from rbass.params import LexicalParams
 from rbass.records import SPLITS, Block, Example, Labels
 from rbass.report.label_statistics import label_statistics
 from rbass.stages import labels
+from rbass.storage.files import write_jsonl
 
 
 def example(texts, *summaries):

@@ -29,10 +29,10 @@ from servers import free_port
 
 from rbass.data.demo_script import write_script
 from rbass.data.stored import Examples, read_outputs
-from rbass.files import read_json
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
+from rbass.storage.files import read_json
 
 SYSTEMS = {"bass", "blind", "nearest", "first_block", "first_k", "random"} | {
     f"{policy}_{kind}" for policy in ("oracle", "gate", "scout") for kind in ("lexical", "semantic")

@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from studies import TRAINING, learnable_text, tiny_encoder
 
-from rbass.cascade.marks import SENTENCE_ENDS, Transcript
-from rbass.cascade.punctuator import WINDOW, Punctuator
 from rbass.errors import InputError
-from rbass.files import read_json
+from rbass.punctuation.labels import SENTENCE_ENDS, PunctuatedText
+from rbass.punctuation.punctuator import WINDOW, Punctuator
 from rbass.records import Segment
 from rbass.stages.study import punctuator as training_stage
 from rbass.stages.study import training_text
+from rbass.storage.files import read_json
 from rbass.study.params import PunctuatorParams, StudyCorpusParams, TextParams
 from rbass.study.punctuation_training import Punctuation, freeze
 
@@ -47,7 +47,7 @@ def test_it_learns_all_four_marks_and_restores_them_at_any_length(trained, model
         100
     ] * 4
     for clauses in (0, 1, WINDOW // 4, 5 * WINDOW):
-        gold = Transcript.parse([Segment(text=learnable_text(clauses, seed=1))])
+        gold = PunctuatedText.parse([Segment(text=learnable_text(clauses, seed=1))])
         assert model.punctuate(gold.marked([""] * len(gold))) == gold
 
 
@@ -55,7 +55,7 @@ def test_it_learns_all_four_marks_and_restores_them_at_any_length(trained, model
     st.lists(st.text(min_size=1, max_size=30) | st.sampled_from(["[SEP]", "a." * 400]), max_size=40)
 )
 def test_no_word_is_changed_dropped_or_split(model, words):
-    found = model.punctuate(Transcript(list(words), [""] * len(words)))
+    found = model.punctuate(PunctuatedText(list(words), [""] * len(words)))
     assert (found.words, len(found.marks)) == (words, len(words))
     assert not words or found.marks[-1] in SENTENCE_ENDS
 
@@ -69,7 +69,7 @@ def test_a_pause_decides_where_the_words_leave_doubt(trained):
     unsure.head.weight.data.zero_()
     unsure.head.bias.data = torch.tensor([1.0, 0.0, -0.5, -3.0, -3.0])
     spans = [(0.0, 1.0), (1.05, 2.0), (2.3, 3.0), (4.0, 5.0), (5.0, 6.0)]
-    words = Transcript(["alma"] * 5, [""] * 5, spans)
+    words = PunctuatedText(["alma"] * 5, [""] * 5, spans)
     assert unsure.punctuate(words).marks == ["", ",", ".", "", "."]
     for deaf in (unsure.punctuate(words, 0), unsure.punctuate(replace(words, spans=[]))):
         assert deaf.marks == ["", "", "", "", "."]
@@ -88,11 +88,11 @@ def test_segments_become_timed_sentences(model):
 
 
 def test_training_noise_changes_words_and_keeps_their_marks(model, monkeypatch):
-    text = Transcript(["alma", "van"] * 500, ["", "."] * 500)
+    text = PunctuatedText(["alma", "van"] * 500, ["", "."] * 500)
     seen = []
     monkeypatch.setattr(Punctuation, "_loss", lambda _, windows: seen.append(windows))
     for noise in (0.0, 0.2):
-        objective = Punctuation(model, text, Transcript(["ablak"] * 99, [""] * 99), noise)
+        objective = Punctuation(model, text, PunctuatedText(["ablak"] * 99, [""] * 99), noise)
         next(objective.losses(objective.training_items, Random(0)))
     clean, noisy = (
         {pair for each in windows for pair in zip(*each, strict=True)} for windows in seen

@@ -7,7 +7,7 @@ from rouge_score.rouge_scorer import RougeScorer
 
 from rbass.metrics.rouge import rouge_su4
 from rbass.metrics.rouge155 import METRICS, match, pooled_rouge
-from rbass.text import words
+from rbass.text.tokens import words
 
 SENTENCES = st.lists(
     st.lists(st.sampled_from("abcd"), min_size=1, max_size=9), min_size=1, max_size=4

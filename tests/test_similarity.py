@@ -15,7 +15,7 @@ from rbass.metrics.word_vectors import read_vectors
 from rbass.study.figures import overlap
 from rbass.study.params import SimilarityParams
 from rbass.study.similarity import measure
-from rbass.text import words
+from rbass.text.tokens import words
 
 WORDS = ["the", "kör", "kár", "cat", "dog", "sun", "sea", "Paris"]
 KEYED = KeyedVectors(7)

@@ -14,10 +14,10 @@ from rbass.cluster.pinning import pin_corpus
 from rbass.cluster.plan import make_plan
 from rbass.cluster.render import render
 from rbass.errors import InputError
-from rbass.files import read_json
 from rbass.model.bundle import Bundle
 from rbass.params import BlockParams
 from rbass.stages.study import corpus, rouge
+from rbass.storage.files import read_json
 from rbass.study.finding import finding
 from rbass.study.params import RecognitionParams, RougeParams, StudyCorpusParams
 from rbass.study.records import SCENARIOS, SUMMARIES, Summaries, write_records

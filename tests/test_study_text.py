@@ -7,9 +7,9 @@ from helpers import write_manifest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rbass.cascade.marks import Transcript
 from rbass.errors import InputError
 from rbass.metrics.punctuation import punctuation_scores
+from rbass.punctuation.labels import PunctuatedText
 from rbass.records import Segment
 from rbass.study.alignment import align, carry_marks, with_word_times, word_errors
 from rbass.study.corpus import extra_text, studied, suggest_train_share, training_text
@@ -20,11 +20,13 @@ TABLE = "i\tO\n'm\tO\n6,400\tCOMMA\nok\tO\n\tQUESTION\nyes\tPERIOD\n"
 
 
 def parse(text):
-    return Transcript.parse([Segment(text=text)])
+    return PunctuatedText.parse([Segment(text=text)])
 
 
 def timed(*segments):
-    return Transcript.parse([Segment(text=t, start=start, end=end) for t, start, end in segments])
+    return PunctuatedText.parse(
+        [Segment(text=t, start=start, end=end) for t, start, end in segments]
+    )
 
 
 def carried(gold, asr):

@@ -11,11 +11,11 @@ import soundfile
 from recordings import RATE, TALK, TINY, encode, music, noise, silence, speech, spoken, starts, wav
 
 import rbass
-from rbass.cascade.recogniser import Recogniser
-from rbass.cascade.results import Sentence
+from rbass.asr.whisper import Recogniser
 from rbass.errors import InputError
 from rbass.metrics.wer import word_error_rate
-from rbass.text import words
+from rbass.summary.result import Sentence
+from rbass.text.tokens import words
 
 # Whisper's smallest model mishears about one synthetic word in seven.
 USUAL_WER = 30
@@ -141,7 +141,7 @@ def test_words_at_a_cut_are_neither_lost_nor_doubled(tmp_path, heard):
 
 @pytest.mark.parametrize("fault", ["stops early", "skips the start", "loops"])
 def test_speech_is_heard_again_where_whisper_fails(tmp_path, monkeypatch, fault):
-    from rbass.cascade import recogniser
+    from rbass.asr import whisper as recogniser
 
     true_tokens, calls = recogniser._text_tokens, []
 

@@ -14,11 +14,11 @@ from recordings import TALK, TINY, silence, speech, wav
 
 import rbass
 from rbass.api import Arguments
-from rbass.cascade.options import Options
-from rbass.cascade.results import Chapter, Sentence, Stretch, Summary, Transcript
-from rbass.cascade.words import Word
-from rbass.data.captions import read_cues
-from rbass.outputs import summaries, transcripts
+from rbass.formats import summaries, transcripts
+from rbass.options import Options
+from rbass.summary.result import Chapter, Sentence, Stretch, Summary
+from rbass.text.captions import read_cues
+from rbass.text.transcript import Transcript, Word
 
 TEXT = " ".join(TALK)
 MARKUP = "<script>document.title='run'</script> *a* [b](c)"

@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 from recordings import TALK
 
 import rbass
-from rbass.cascade import documents, sentences
-from rbass.cascade.options import Listening
-from rbass.cascade.ranking import Ranking
-from rbass.cascade.words import Word, join
-from rbass.data.captions import read_cues
 from rbass.errors import InputError
-from rbass.files import read_lines
-from rbass.text import words
+from rbass.options import Listening
+from rbass.storage.files import read_lines
+from rbass.summary.ranking import Ranking
+from rbass.text import documents, sentences
+from rbass.text.captions import read_cues
+from rbass.text.tokens import words
+from rbass.text.transcript import Word, join
 
 TEXT = " ".join(TALK)
 BARE = " ".join(words(TEXT))
@@ -301,7 +301,7 @@ def test_the_ranking_beats_the_opening_words_on_meetings(shared):
 
 
 def test_a_rewriter_is_given_all_of_a_long_input_in_parts_that_fit(monkeypatch):
-    from rbass.cascade import rewriting
+    from rbass.summary.writers import rewriter as rewriting
 
     monkeypatch.setattr(rewriting, "CONTEXT_TOKENS", 100)
     rewriter, given = rewriting.load("facebook/bart-base"), []

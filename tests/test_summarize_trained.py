@@ -12,23 +12,23 @@ from studies import tiny_encoder
 
 import rbass
 from rbass import s3
-from rbass.cascade.marks import MARKS
-from rbass.cascade.punctuator import Punctuator
-from rbass.cascade.results import Sentence
-from rbass.data.audio import read_audio
+from rbass.audio.decode import read_audio
 from rbass.data.fbank import extract
 from rbass.data.manifest import read_corpus
 from rbass.data.stored import read_outputs, read_recordings, split_file
 from rbass.errors import InputError
-from rbass.files import read_jsonl
 from rbass.frames import FEATURE_TYPE
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import BlockParams, CorpusParams, SearchParams
+from rbass.punctuation.labels import MARKS
+from rbass.punctuation.punctuator import Punctuator
 from rbass.records import SPLITS, Block
 from rbass.stages import corpus
+from rbass.storage.files import read_jsonl
+from rbass.summary.result import Sentence
 from rbass.workflow.object_store import ObjectStore
 
 TEXT = " ".join(TALK)

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rbass.cascade.marks import Transcript, sentences_of
-from rbass.cascade.textrank import ranking, textrank
-from rbass.language import terms
+from rbass.punctuation.labels import PunctuatedText, sentences_of
 from rbass.study.extracts import Extractor, word_count
 from rbass.study.params import TextRankParams
+from rbass.study.textrank import ranking, textrank
+from rbass.text.language import terms
 
 WORDS = st.sampled_from([f"w{number}" for number in range(25)])
 BAGS = st.lists(st.lists(WORDS, min_size=1, max_size=6).map(sorted), min_size=1, unique_by=tuple)
@@ -66,7 +66,7 @@ def test_terms_follow_the_language():
 
 def test_extracts_keep_the_order_and_meet_their_length():
     text = "Cats purr. Rain fell. Cats chase small mice. Mice hide. Sun rose. Wind blew."
-    extractor = Extractor(Transcript.join(sentences_of(text)), "en")
+    extractor = Extractor(PunctuatedText.join(sentences_of(text)), "en")
     for params in (TextRankParams(), TextRankParams(ratio=0.6)):
         extract = " ".join(each.text for each in extractor.by_sentences(params))
         assert extract == "Cats purr. Cats chase small mice. Mice hide."

@@ -3,12 +3,12 @@ import torch
 from helpers import FP32, make_example, make_job, tiny_backbone
 
 from rbass.errors import InputError
-from rbass.files import read_json, write_json
 from rbass.model.bundle import Bundle
 from rbass.model.conformer import Conformer, train_tokenizer
 from rbass.model.gate import Gate
 from rbass.model.search import Search
 from rbass.params import BassParams, BlockParams, ConformerParams, SearchParams, TrainingParams
+from rbass.storage.files import read_json, write_json
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import Objective, train
 

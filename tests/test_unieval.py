@@ -12,12 +12,12 @@ from typer.testing import CliRunner
 
 from rbass.cli.score import app
 from rbass.errors import InputError
-from rbass.files import write_json
 from rbass.metrics import scoring
 from rbass.metrics.aligned import read_aligned
 from rbass.metrics.unieval import YesNoJudge
 from rbass.params import EvaluateParams
 from rbass.stages import evaluate, report
+from rbass.storage.files import write_json
 
 SMALL_T5 = "google/flan-t5-small"
 DIMENSIONS = ("coherence", "consistency", "fluency", "relevance")

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rbass.api import Summarizer, stream, summarize, transcribe
-    from rbass.cascade.results import Summary, Transcript
     from rbass.errors import InputError
+    from rbass.summary.result import Summary
+    from rbass.text.transcript import Transcript
 
 __all__ = [
     "InputError",

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rbass import s3
-from rbass.files import sha256
+from rbass.storage.files import sha256
 
 LINK_SUFFIX = ".s3-link"
 

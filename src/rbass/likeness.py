@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from rbass.text import words
+from rbass.text.tokens import words
 
 
 def rouge_l_table(

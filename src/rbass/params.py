@@ -18,7 +18,7 @@ from pydantic import (
 from ruamel.yaml import YAML, YAMLError
 
 from rbass.errors import InputError, describe
-from rbass.files import read_lines
+from rbass.storage.files import read_lines
 
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]

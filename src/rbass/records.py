@@ -24,6 +24,7 @@ class Segment(BaseModel):
     text: str
     start: NonNegativeFloat | None = None
     end: NonNegativeFloat | None = None
+    speaker: str | None = None
 
     @model_validator(mode="after")
     def _times_make_sense(self) -> Self:

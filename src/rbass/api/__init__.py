@@ -6,21 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from rbass.cascade import documents
-from rbass.cascade.documents import Document
-from rbass.cascade.extraction import Extractor
-from rbass.cascade.options import Listening, Options
-from rbass.cascade.results import Summary, Transcript
-from rbass.data.clock import seconds_in
-from rbass.data.sources import Media, Source, is_text, name_of, opened
 from rbass.errors import InputError
+from rbass.options import Listening, Options
+from rbass.storage.inputs import Media, Source, is_text, name_of, opened
+from rbass.summary.extraction import Extractor
+from rbass.summary.result import Summary
+from rbass.text import documents
+from rbass.text.clock import seconds_in
+from rbass.text.transcript import Transcript
 
 if TYPE_CHECKING:
-    from rbass.cascade.trained import Trained
+    from rbass.summary.writers.trained import Trained
 
 
 class ListeningArguments(TypedDict, total=False):
-    """The fields of `rbass.cascade.options.Listening`."""
+    """The fields of `rbass.options.Listening`."""
 
     language: str | None
     track: int
@@ -31,7 +31,7 @@ class ListeningArguments(TypedDict, total=False):
 
 
 class Arguments(ListeningArguments, total=False):
-    """The fields of `rbass.cascade.options.Options`."""
+    """The fields of `rbass.options.Options`."""
 
     sentences: int | None
     words: int | None
@@ -80,7 +80,7 @@ class Summarizer:
         from rbass.api.bundles import fetched
 
         with fetched(str(self._options.model)) as folder:
-            from rbass.cascade.trained import Trained
+            from rbass.summary.writers.trained import Trained
 
             return Trained(folder, self._options)
 
@@ -91,12 +91,12 @@ class Summarizer:
             else:
                 yield from self._summaries(media, live)
 
-    def _summaries(self, source: Media | Document, live: bool) -> Iterator[Summary]:
+    def _summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
         if self._trained:
             return self._trained.summaries(source, live)
-        if isinstance(source, Document):
+        if isinstance(source, Transcript):
             return iter([self._extract(source)])
-        from rbass.cascade.gated import summaries
+        from rbass.summary.recording import summaries
 
         return summaries(source, self._extract, live)
 
@@ -113,7 +113,7 @@ def stream(source: Source, **options: Unpack[Arguments]) -> Iterator[Summary]:
 
 def transcribe(source: Source, **options: Unpack[ListeningArguments]) -> Transcript:
     """Every word of a recording, with its times."""
-    from rbass.cascade import transcription
+    from rbass.asr import transcribe as transcription
 
     with opened(source) as media:
         if is_text(media):

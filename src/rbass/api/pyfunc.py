@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from rbass.api import InputError, Summarizer
-from rbass.data.sources import MEDIA_SUFFIXES, TEXT_SUFFIXES
+from rbass.storage.inputs import MEDIA_SUFFIXES, TEXT_SUFFIXES
 
 
 class _Model:

@@ -14,8 +14,8 @@ from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
 from rbass.model.conformer import Conformer
 from rbass.model.encodings import frozen_encoder
-from rbass.model.runtime import Runtime
 from rbass.model.search import Search
+from rbass.nn.runtime import Runtime
 from rbass.params import ConformerParams, SearchParams
 
 _WARM_UP_TOKENS = 3

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import soundfile
 
+from rbass.audio.decode import SAMPLE_RATE, read_audio
 from rbass.bench.measure import compare, measure
-from rbass.data.audio import SAMPLE_RATE, read_audio
 from rbass.data.fbank import fbank
 from rbass.errors import InputError
 from rbass.frames import FRAMES_PER_SECOND

@@ -16,8 +16,8 @@ from rbass.model.bundle import Bundle
 from rbass.model.gate import Drafts, Gate
 from rbass.model.live import Live, Verdict
 from rbass.model.loop import Reading
-from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
+from rbass.nn.runtime import Runtime
 from rbass.params import BlockParams, ConformerParams, InferencePrecision, SearchParams
 from rbass.records import Block
 

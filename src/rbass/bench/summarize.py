@@ -9,15 +9,15 @@ import numpy as np
 from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 from rbass.api import Summary, summarize
+from rbass.audio.decode import excerpt, read_audio
 from rbass.bench.measure import compare, measure
-from rbass.cascade import engines
-from rbass.cascade.converted import converted
-from rbass.cascade.options import RECOGNISER
-from rbass.data.audio import excerpt, read_audio
 from rbass.errors import InputError
-from rbass.files import read_lines
 from rbass.metrics.wer import word_error_rate
-from rbass.text import words
+from rbass.options import RECOGNISER
+from rbass.runtime import engines
+from rbass.runtime.models import converted
+from rbass.storage.files import read_lines
+from rbass.text.tokens import words
 
 _BATCH, _WARM_UP_SECONDS = 8, 90
 

@@ -21,7 +21,7 @@ from rbass.bench.subjects import BLOCK_FRAMES, FEATURES, PAPER, conformer
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND, StoredFrames, load_all
 from rbass.model.conformer import SPECIAL_TOKENS
 from rbass.model.padding import pad
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import AsrParams, ConformerParams, Precision
 from rbass.records import Block, Example
 from rbass.training.recognition import Recognition

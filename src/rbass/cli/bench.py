@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from rbass.cascade.options import RECOGNISER
+from rbass.options import RECOGNISER
 
 app = typer.Typer(help="Time rbass beside a peer, in one run.", no_args_is_help=True)
 
@@ -87,9 +87,9 @@ def _report(name: str, threads: int | None, as_json: bool, *arguments: object) -
         # The numerical libraries read these once, as they load.
         for library in ("OMP", "MKL", "OPENBLAS"):
             os.environ[f"{library}_NUM_THREADS"] = str(threads)
-    from rbass.allocator import reuse_freed_memory
     from rbass.bench.measure import hardware
-    from rbass.files import to_yaml
+    from rbass.runtime.allocator import reuse_freed_memory
+    from rbass.storage.files import to_yaml
 
     reuse_freed_memory()
     with redirect_stdout(sys.stderr):  # the peers print

@@ -10,13 +10,13 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from rbass.cascade.options import RECOGNISER, REWRITER
-from rbass.data.clock import clock
 from rbass.errors import InputError
+from rbass.options import RECOGNISER, REWRITER
+from rbass.text.clock import clock
 
 if TYPE_CHECKING:
     from rbass.api import Summary
-    from rbass.outputs.batch import Task
+    from rbass.cli.batch import Task
 
 app = typer.Typer()
 
@@ -73,9 +73,9 @@ def summarize(
 ) -> None:
     """Summarize audio, video or a transcript (text, SRT, VTT)."""
     from rbass.api import Summarizer
-    from rbass.cascade.engines import take_over_allocator
-    from rbass.data.sources import MEDIA_SUFFIXES, TEXT_SUFFIXES
-    from rbass.outputs.batch import Batch
+    from rbass.cli.batch import Batch
+    from rbass.runtime.engines import take_over_allocator
+    from rbass.storage.inputs import MEDIA_SUFFIXES, TEXT_SUFFIXES
 
     take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
@@ -127,10 +127,10 @@ def transcribe(
 ) -> None:
     """Transcribe audio or video, with a time for every word."""
     from rbass import api
-    from rbass.cascade.engines import take_over_allocator
-    from rbass.data.sources import MEDIA_SUFFIXES
-    from rbass.outputs import transcripts
-    from rbass.outputs.batch import Batch
+    from rbass.cli.batch import Batch
+    from rbass.formats import transcripts
+    from rbass.runtime.engines import take_over_allocator
+    from rbass.storage.inputs import MEDIA_SUFFIXES
 
     take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(TranscriptFormat))
@@ -179,8 +179,8 @@ def _suffix(form: str | None, as_json: bool, out: Path | None, formats: tuple[st
 
 
 def _render(summary: "Summary", task: "Task", suffix: str) -> str:
-    from rbass.data.sources import is_text
-    from rbass.outputs import summaries
+    from rbass.formats import summaries
+    from rbass.storage.inputs import is_text
 
     if suffix == "json":
         return _json(task, summary.to_dict())

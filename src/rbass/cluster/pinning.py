@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 
 from rbass.errors import InputError
-from rbass.files import read_lines
+from rbass.storage.files import read_lines
 from rbass.workflow.settings import AnyParams, parse_settings, relocate
 
 _PINNED_IMAGE = re.compile(r"[\w.:/-]+/(\w+)@sha256:[0-9a-f]{64}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from rbass.cluster import to_argo, to_kubeflow
 from rbass.cluster.plan import make_plan
 from rbass.errors import InputError
-from rbass.files import to_yaml
+from rbass.storage.files import to_yaml
 from rbass.workflow import to_dvc
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE
 from rbass.workflow.settings import load_settings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rbass.frames import FRAMES_PER_SECOND
 from rbass.params import BlockParams
 from rbass.records import Recording, Segment
-from rbass.text import written_words
+from rbass.text.tokens import written_words
 
 # The paper joins a tail of under 100 frames to the block of 1,000 before it.
 _SHORTEST_TAIL = 0.1

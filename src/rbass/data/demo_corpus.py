@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 import soundfile
 
-from rbass.data.audio import SAMPLE_RATE
+from rbass.audio.decode import SAMPLE_RATE
 from rbass.data.demo_script import write_script
 from rbass.data.espeak import Speaker
 from rbass.records import SPLITS, Recording, Segment, Split

@@ -8,7 +8,7 @@ from typing import Any
 
 from rbass import s3
 from rbass.bulk import LINK_SUFFIX, locate
-from rbass.files import read_lines
+from rbass.storage.files import read_lines
 
 # Enough for downloads/how2_release/data/cv05_sum, given downloads.
 _DEEPEST_FOLDER = 3

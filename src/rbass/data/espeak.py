@@ -6,7 +6,7 @@ import espeakng_loader
 import numpy as np
 import soxr
 
-from rbass.data.audio import SAMPLE_RATE, Samples
+from rbass.audio.decode import SAMPLE_RATE, Samples
 
 # Constants and the callback's type are those of speak_lib.h.
 _SYNCHRONOUS, _RATE, _PITCH, _BY_CHARACTER, _UTF8 = 2, 1, 3, 1, 1

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rbass.data.audio import SAMPLE_RATE, Samples
+from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.data.pitch import Pitch
 from rbass.frames import FRAMES_PER_SECOND, Frames
 from rbass.params import FeatureParams

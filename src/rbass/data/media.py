@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rbass.audio.decode import Warn, read_audio
 from rbass.bulk import local_copy
-from rbass.data.audio import Warn, read_audio
 from rbass.data.entries import located
 from rbass.data.fbank import extract
 from rbass.data.kaldi_objects import read_matrix

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from rbass.bulk import LINK_SUFFIX
-from rbass.data.captions import read_cues
 from rbass.data.entries import Entry, corpus_lines
 from rbass.data.problems import Problems
-from rbass.data.sources import MEDIA_SUFFIXES, files_in
 from rbass.data.splits import SPLIT_NAMES, fill_splits
 from rbass.errors import InputError
+from rbass.storage.inputs import MEDIA_SUFFIXES, files_in
+from rbass.text.captions import read_cues
 
 # The preferred first. yt-dlp saves a video's description with the last.
 _SUMMARY_ENDINGS = (".summary.txt", ".txt", ".description")

@@ -9,9 +9,9 @@ from itertools import batched
 from pathlib import Path
 from typing import Any
 
-from rbass.files import read_jsonl
 from rbass.job import Job
 from rbass.records import Split
+from rbass.storage.files import read_jsonl
 
 _FOLDER = "parts"
 

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.fft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rbass.data.audio import SAMPLE_RATE, Samples
+from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.frames import Frames
 
 _LAGS = np.arange(SAMPLE_RATE // 400, SAMPLE_RATE // 60)

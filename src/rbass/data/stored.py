@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, overload
 
 from rbass.bulk import locate
-from rbass.files import read_json, read_jsonl
 from rbass.frames import FRAMES_PER_SECOND, StoredFrames
 from rbass.records import Block, Example, Labels, Outputs, Recording, Row, Split
+from rbass.storage.files import read_json, read_jsonl
 
 Labelled = tuple[Example, Labels]
 

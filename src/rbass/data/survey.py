@@ -22,7 +22,7 @@ from rbass.frames import FRAMES_PER_SECOND
 from rbass.job import progress
 from rbass.params import FeatureParams
 from rbass.records import SPLITS, Recording, Split
-from rbass.text import written_words
+from rbass.text.tokens import written_words
 
 LENGTHS = ("seconds", "transcript_words", "summary_words")
 _BATCH_SIZE = 256

@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rbass.data.clock import seconds_in
 from rbass.data.entries import Entry, corpus_lines
 from rbass.data.problems import Problems
 from rbass.errors import InputError
-from rbass.files import MAX_LINE_CHARACTERS
 from rbass.records import Segment
+from rbass.storage.files import MAX_LINE_CHARACTERS
+from rbass.text.clock import seconds_in
 
 _SEPARATORS = "\t,;|"
 _LAST_HEADER_LINE, _LONGEST_HEADER = 50, 10_000
@@ -153,7 +153,7 @@ def _joined(segments: Iterator[Entry], separator: str, problems: Problems) -> It
                     raise ValueError(f"{name}: {value!r}, where {key!r} had {whole[name]!r}")
             whole["summaries"] += [each for each in summaries if each not in whole["summaries"]]
             if text:
-                whole["transcript"].append(Segment(text=text, **times))
+                whole["transcript"].append(Segment.model_validate({"text": text, **times}))
     yield from recordings.values()
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rbass.errors import InputError
-from rbass.files import read_lines
 from rbass.records import MAX_SUMMARY_CHARACTERS
+from rbass.storage.files import read_lines
 
 # Left in output saved from a terminal, where they would fuse with the next word.
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")

@@ -12,9 +12,9 @@ from transformers import AutoTokenizer
 
 from rbass.errors import InputError, Unavailable
 from rbass.job import progress
-from rbass.model.hub import loading
 from rbass.model.padding import map_by_size, pad
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
+from rbass.runtime.hub import loading
 
 _TEXTS_AT_ONCE = 2000
 _TOKENS_AT_ONCE = 4096

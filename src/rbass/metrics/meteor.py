@@ -12,7 +12,7 @@ from nltk.stem.porter import PorterStemmer
 from nltk.translate.meteor_score import meteor_score
 
 from rbass.errors import Unavailable
-from rbass.text import words
+from rbass.text.tokens import words
 
 
 class _EnglishWordNet(WordNetCorpusReader):

@@ -7,7 +7,7 @@ from nltk.stem.porter import PorterStemmer
 from rouge_score.rouge_scorer import RougeScorer
 
 from rbass.metrics.rouge155 import match
-from rbass.text import words
+from rbass.text.tokens import words
 
 _NAMES = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
 # rouge-score, after ROUGE-1.5.5, leaves words of up to three letters unstemmed.

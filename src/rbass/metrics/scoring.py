@@ -31,7 +31,7 @@ class Scorer:
             self._metrics["METEOR"] = Meteor()
         if params.bert_model:
             from rbass.metrics.bertscore import BertScore
-            from rbass.model.runtime import Runtime
+            from rbass.nn.runtime import Runtime
 
             runtime = Runtime.choose(precision)
             with self._optional("BERTScore"):
@@ -42,7 +42,7 @@ class Scorer:
         self._judged = judged_columns(params)
         if params.unieval_model:
             from rbass.metrics import unieval
-            from rbass.model.runtime import Runtime
+            from rbass.nn.runtime import Runtime
 
             with self._optional(judge_title(params)):
                 self._judge = unieval.YesNoJudge(params.unieval_model, Runtime.choose(precision))

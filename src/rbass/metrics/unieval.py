@@ -11,9 +11,9 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from rbass.errors import InputError, Unavailable
 from rbass.job import progress
-from rbass.model.hub import loading
 from rbass.model.padding import map_by_size, pad, round_up
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
+from rbass.runtime.hub import loading
 
 _COHERENCE = (
     "question: Is this a coherent summary to the document? </s> summary: {} </s> document: {}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import jiwer
 
-from rbass.text import words
+from rbass.text.tokens import words
 
 
 def word_error_rate(heard_and_said: Iterable[tuple[str, str]]) -> float:

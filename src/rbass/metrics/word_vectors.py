@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rbass.errors import InputError
-from rbass.files import read_lines
+from rbass.storage.files import read_lines
 
 Vector = NDArray[np.float32]
 Entries = Iterator[tuple[str, Callable[[], Vector]]]

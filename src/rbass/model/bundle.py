@@ -11,14 +11,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from rbass.errors import InputError
-from rbass.files import read_json, write_json
 from rbass.model.backbone import Backbone
 from rbass.model.gate import Gate
 from rbass.model.memory import Memory
-from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
 from rbass.model.stopper import Stopper
+from rbass.nn.runtime import Runtime
 from rbass.params import DEFAULT_GATE_THRESHOLD, DEFAULT_MEMORY_SIZE, BlockParams, SearchParams
+from rbass.storage.files import read_json, write_json
 
 if TYPE_CHECKING:
     from rbass.model.retrieval import Library

@@ -17,8 +17,8 @@ from torch.utils.weak import WeakIdKeyDictionary
 from rbass.model.attention import attend
 from rbass.model.padding import Parts, round_up
 from rbass.model.projection import Projection
-from rbass.model.runtime import Runtime
 from rbass.model.updaters import past_and_block
+from rbass.nn.runtime import Runtime
 
 Function = Callable[[Tensor], Tensor]
 

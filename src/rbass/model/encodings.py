@@ -11,8 +11,8 @@ from torch import Tensor
 from rbass.model.backbone import Backbone
 from rbass.model.loop import Encode
 from rbass.model.projection import with_projections
-from rbass.model.runtime import Runtime
 from rbass.model.spool import Spool, Ticket
+from rbass.nn.runtime import Runtime
 from rbass.records import Block
 
 _BLOCKS_AT_ONCE = 512

@@ -10,7 +10,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
 
 from rbass.errors import InputError, describe
-from rbass.files import read_lines
+from rbass.storage.files import read_lines
 
 # These change how a model trains, or how fast it runs, and never what it computes.
 _TRAINING_ONLY = (

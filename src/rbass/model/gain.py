@@ -10,7 +10,7 @@ from torch import Tensor
 from rbass.model.backbone import Backbone
 from rbass.model.encodings import frozen_encoder
 from rbass.model.padding import Parts
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.records import Block, Example
 
 

@@ -11,8 +11,8 @@ from rbass.errors import InputError
 from rbass.model.bundle import Bundle
 from rbass.model.gate import Drafts
 from rbass.model.loop import Reading, read_through
-from rbass.model.runtime import Runtime
 from rbass.model.writer import Writer
+from rbass.nn.runtime import Runtime
 from rbass.records import Block
 
 # In final mode nobody waits for a block's verdict, so blocks are scouted and encoded together.

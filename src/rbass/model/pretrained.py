@@ -13,10 +13,10 @@ from transformers.modeling_outputs import BaseModelOutput
 from rbass.errors import InputError
 from rbass.model.backbone import Backbone
 from rbass.model.cached_decoder import Attention, DecoderParts, FeedForward, Layer
-from rbass.model.hub import loading
 from rbass.model.padding import map_by_size, pad, round_up
 from rbass.params import PretrainedParams
 from rbass.records import Block
+from rbass.runtime.hub import loading
 
 _DROPOUT_SETTINGS = {
     "bart": ("dropout", "attention_dropout", "activation_dropout"),

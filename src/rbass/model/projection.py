@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 
 # oneDNN lays weights out for a number of rows. The layout for this many suits 1 to 4,096.
 _TYPICAL_ROWS = 64

@@ -14,11 +14,11 @@ from safetensors.numpy import load_file, save
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
-from rbass.files import read_json, write_json
 from rbass.likeness import rouge_l_table
 from rbass.model.splices import splices
 from rbass.records import Block, Example
-from rbass.text import words
+from rbass.storage.files import read_json, write_json
+from rbass.text.tokens import words
 
 _INDEX, _ENTRIES = "library.safetensors", "library.json"
 _TERMS = 2**22

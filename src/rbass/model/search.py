@@ -11,7 +11,7 @@ from torch import Tensor
 from rbass.model.backbone import Backbone
 from rbass.model.cached_decoder import CachedDecoder, padded_length
 from rbass.model.padding import Parts
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import SearchParams
 
 # Finished recordings leave the batch once they are this share of it: each removal copies caches.

@@ -6,11 +6,11 @@ import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
-from rbass.model.hub import loading
 from rbass.model.padding import map_by_size
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.records import Example
-from rbass.text import content_words
+from rbass.runtime.hub import loading
+from rbass.text.tokens import content_words
 
 _TOKENS_AT_ONCE = 4096
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise, permutations
 
-from rbass.text import written_words
+from rbass.text.tokens import written_words
 
 # The number of splices grows with the length, and each is compared with every voter.
 _MOST_WORDS = 200

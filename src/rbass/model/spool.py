@@ -14,7 +14,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 
 
 class Ticket(NamedTuple):

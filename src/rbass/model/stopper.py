@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rbass.files import read_json, write_json
 from rbass.likeness import rouge_l_table
 from rbass.records import Block, Example
+from rbass.storage.files import read_json, write_json
 
 if TYPE_CHECKING:
     from rbass.model.retrieval import Library, Neighbours

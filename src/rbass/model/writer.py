@@ -8,8 +8,8 @@ from rbass.model.bundle import Bundle
 from rbass.model.encodings import frozen_encoder
 from rbass.model.loop import Encode, Reading
 from rbass.model.padding import Parts
-from rbass.model.runtime import Runtime
 from rbass.model.search import Search
+from rbass.nn.runtime import Runtime
 
 if TYPE_CHECKING:
     from rbass.model.retrieval import Library, Neighbours

@@ -5,7 +5,7 @@ from pathlib import Path
 from rbass.data.stored import Examples, read_labels
 from rbass.job import Job
 from rbass.model.bundle import Bundle
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision, SummaryTrainingParams
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train

@@ -11,7 +11,6 @@ import torch
 from rbass.data.cutting import cut_utterances
 from rbass.data.stored import Examples, read_recordings, read_with_frames, split_file
 from rbass.errors import InputError
-from rbass.files import read_json, write_json, write_jsonl
 from rbass.frames import FRAMES_PER_SECOND
 from rbass.job import Finished, Job, progress, say
 from rbass.metrics.wer import word_error_rate
@@ -19,10 +18,11 @@ from rbass.model.bundle import Bundle
 from rbass.model.conformer import Conformer, train_tokenizer
 from rbass.model.encodings import frozen_encoder
 from rbass.model.espnet_import import check_vocabulary, import_recogniser
-from rbass.model.runtime import Runtime
 from rbass.model.search import Search
+from rbass.nn.runtime import Runtime
 from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
 from rbass.records import SPLITS, Example, Split
+from rbass.storage.files import read_json, write_json, write_jsonl
 from rbass.training.ranks import Ranks
 from rbass.training.recognition import Recognition
 from rbass.training.trainer import train

@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
 
 from rbass.data.stored import Examples, spread
-from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress
 from rbass.likeness import rouge_l_table
 from rbass.records import Example, Outputs, Row, Split, Summary
-from rbass.text import words
+from rbass.storage.files import write_json, write_jsonl
+from rbass.text.tokens import words
 
 _BLIND_CANDIDATES = 20_000
 _BLIND_JUDGES = 1000

@@ -6,12 +6,12 @@ import torch
 
 from rbass.data.stored import Examples
 from rbass.errors import InputError
-from rbass.files import read_json
 from rbass.job import Job
 from rbass.model.backbone import Backbone
 from rbass.model.bundle import Bundle
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import BassParams, BlockParams, Precision, PretrainedParams
+from rbass.storage.files import read_json
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train
 

@@ -7,10 +7,10 @@ from typing import Any
 from rbass.data.cutting import cut_blocks
 from rbass.data.stored import read_with_frames, split_file
 from rbass.errors import InputError
-from rbass.files import write_json, write_jsonl
 from rbass.job import Job, say
 from rbass.params import BlockParams
 from rbass.records import SPLITS, Split
+from rbass.storage.files import write_json, write_jsonl
 
 
 def run(job: Job, corpus: Path, blocks: BlockParams, features: Path | None = None) -> None:

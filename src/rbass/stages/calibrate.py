@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rbass.allocator import keep_few_kernels
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples
 from rbass.errors import InputError
-from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress, say
 from rbass.metrics.rouge import rouge
 from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
 from rbass.model.calibration import DropRates, smoothed_losses
 from rbass.model.encodings import Encodings
-from rbass.model.runtime import Runtime
 from rbass.model.scout import accepted
 from rbass.model.stopper import Stopper
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.model.writer import Writer
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision, SearchParams, SelectParams
 from rbass.records import Example, Row
+from rbass.runtime.allocator import keep_few_kernels
+from rbass.storage.files import write_json, write_jsonl
 
 _CANDIDATES = 30
 

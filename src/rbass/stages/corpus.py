@@ -14,10 +14,10 @@ from rbass.data.manifest import missing_splits, read_corpus
 from rbass.data.problems import Problems
 from rbass.data.stored import split_file, spread
 from rbass.errors import InputError
-from rbass.files import digest, read_json, write_json
 from rbass.job import Job, progress, say
 from rbass.params import CorpusParams
 from rbass.records import SPLITS, Recording, Segment
+from rbass.storage.files import digest, read_json, write_json
 
 
 def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> None:
@@ -78,12 +78,13 @@ def _transcript(recording: Recording, corpus: CorpusParams, job: Job) -> list[Se
 
 
 def _words(path: Path, corpus: CorpusParams) -> list[dict[str, Any]]:
-    from rbass.cascade.options import RECOGNISER, Listening
-    from rbass.cascade.transcription import transcribe
+    from rbass.asr.transcribe import transcribe
+    from rbass.options import RECOGNISER, Listening
 
     options = Listening(recogniser=corpus.recogniser or RECOGNISER, language=corpus.language)
     return [
-        word._asdict() | {"text": word.text.strip()} for word in transcribe(path, options).words
+        {"text": word.text.strip(), "start": word.start, "end": word.end}
+        for word in transcribe(path, options).words
     ]
 
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from itertools import batched, chain
 from pathlib import Path
 
-from rbass.allocator import keep_few_kernels
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, read_labels, read_outputs, read_rows
-from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress
 from rbass.model.controls import Kept, fractional_k
 from rbass.model.encodings import Encodings
-from rbass.model.runtime import Runtime
 from rbass.model.summarizer import Choice, Summarizer
+from rbass.nn.runtime import Runtime
 from rbass.params import DecodeParams, Precision, SearchParams
 from rbass.records import Example, Outputs, Row, Summary
+from rbass.runtime.allocator import keep_few_kernels
 from rbass.stages.lineup import Lineup, Model
+from rbass.storage.files import write_json, write_jsonl
 
 Results = Iterator[tuple[Row, dict[str, Summary]]]
 

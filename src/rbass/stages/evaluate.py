@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from rbass.data.stored import Examples, read_outputs, read_rows
-from rbass.files import write_json
 from rbass.job import Job, progress
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.scoring import METRICS, Scorer, judge_title, judged_columns, signature
 from rbass.params import EvaluateParams, Precision
 from rbass.records import Example, Outputs, Row, Split
+from rbass.storage.files import write_json
 
 _WITH_INTERVALS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score")
 _RECORDINGS_AT_ONCE = 64

@@ -10,11 +10,11 @@ from joblib import Parallel, delayed
 from rbass.data.media import Heard, check_width, read_media
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import read_recordings, split_file
-from rbass.files import read_jsonl, write_json, write_jsonl
 from rbass.frames import FRAMES_PER_SECOND
 from rbass.job import Job, progress
 from rbass.params import FeatureParams
 from rbass.records import SPLITS, Recording
+from rbass.storage.files import read_jsonl, write_json, write_jsonl
 
 _PLACE = ("file", "width", "start", "count", "lengths")
 

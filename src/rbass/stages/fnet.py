@@ -8,7 +8,7 @@ from rbass.data.stored import Examples
 from rbass.job import Job
 from rbass.model.bundle import Bundle
 from rbass.model.conformer import Conformer
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision, SequenceTrainingParams, SummaryTrainingParams
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train

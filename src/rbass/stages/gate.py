@@ -5,16 +5,16 @@ from random import Random
 
 import torch
 
-from rbass.allocator import keep_few_kernels
 from rbass.data.stored import LabelledExamples
 from rbass.errors import InputError
 from rbass.job import Job, progress
 from rbass.model.bundle import Bundle
 from rbass.model.gate import Gate
-from rbass.model.runtime import Runtime
 from rbass.model.spool import Spool
+from rbass.nn.runtime import Runtime
 from rbass.params import GateParams, Precision
 from rbass.records import Split
+from rbass.runtime.allocator import keep_few_kernels
 from rbass.training.gating import Case, Gating, collect_cases
 from rbass.training.trainer import train
 

@@ -9,11 +9,11 @@ import numpy as np
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, split_file
 from rbass.errors import InputError
-from rbass.files import write_json, write_jsonl
 from rbass.job import Job, progress, say
 from rbass.params import LexicalParams, Precision, SemanticParams
 from rbass.records import SPLITS, Example
-from rbass.text import content_words
+from rbass.storage.files import write_json, write_jsonl
+from rbass.text.tokens import content_words
 
 Scorer = Callable[[Sequence[Example]], list[list[float]]]
 _RAREST_LABEL = 0.02
@@ -33,14 +33,14 @@ def run(
 ) -> None:
     scorer: Scorer = lexical_scores
     if semantic:
-        from rbass.model.runtime import Runtime
         from rbass.model.semantic import SemanticScorer
+        from rbass.nn.runtime import Runtime
 
         scorer = SemanticScorer(semantic.model, Runtime.choose(precision))
     if bass:
         from rbass.model.bundle import Bundle
         from rbass.model.gain import GainScorer
-        from rbass.model.runtime import Runtime
+        from rbass.nn.runtime import Runtime
 
         runtime = Runtime.choose(precision)
         scorer = GainScorer(Bundle.load(bass / "bundle", runtime).backbone, runtime)

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rbass.files import read_json
 from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
 from rbass.model.controls import Kept, opening_blocks, random_blocks
 from rbass.model.gate import Gate
-from rbass.model.runtime import Runtime
 from rbass.model.stopper import Stopper
 from rbass.model.summarizer import Choice, Scouted, Summarizer
 from rbass.model.writer import Writer
+from rbass.nn.runtime import Runtime
 from rbass.params import DecodeParams, SearchParams
 from rbass.records import Row
+from rbass.storage.files import read_json
 
 Plan = Iterator[tuple[Row, Choice]]
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from rbass.data.stored import Examples, read_labels, read_outputs
-from rbass.files import read_json, write_json
 from rbass.job import Job
 from rbass.params import DEFAULT_GATE_THRESHOLD
 from rbass.records import Split
 from rbass.report.label_statistics import label_statistics
 from rbass.report.page import write_page
 from rbass.report.plots import plot_relevance, plot_tradeoff
+from rbass.storage.files import read_json, write_json
 
 
 def run(

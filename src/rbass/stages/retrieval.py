@@ -6,8 +6,8 @@ from rbass.data.stored import Examples
 from rbass.job import Job, progress
 from rbass.model.bundle import Bundle
 from rbass.model.retrieval import Library
-from rbass.model.runtime import Runtime
 from rbass.model.stopper import Stopper
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision, RetrievalParams
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train

@@ -7,8 +7,8 @@ import torch
 from rbass.data.stored import LabelledExamples
 from rbass.job import Job
 from rbass.model.bundle import Bundle
-from rbass.model.runtime import Runtime
 from rbass.model.scout import Scout
+from rbass.nn.runtime import Runtime
 from rbass.params import ScoutParams
 from rbass.training.scouting import Scouting
 from rbass.training.trainer import train

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rbass.cascade.marks import Transcript
 from rbass.data.cutting import cut_blocks
 from rbass.errors import InputError
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision
+from rbass.punctuation.labels import PunctuatedText
 from rbass.records import Block, Recording, Segment
 
 
@@ -21,12 +21,12 @@ class Abstractor:
             raise InputError(f"{folder}: listens to audio, so no transcript's errors can reach it")
         self._live = Live(self._bundle, runtime)
 
-    def __call__(self, versions: Mapping[str, Transcript]) -> dict[str, str]:
+    def __call__(self, versions: Mapping[str, PunctuatedText]) -> dict[str, str]:
         heard = {name: self._blocks(name, text) for name, text in versions.items() if text.words}
         written = zip(heard, self._live.summarize(*heard.values()), strict=True)
         return dict.fromkeys(versions, "") | dict(written)
 
-    def _blocks(self, name: str, text: Transcript) -> list[Block]:
+    def _blocks(self, name: str, text: PunctuatedText) -> list[Block]:
         recording = Recording(id=name, split="test", transcript=[Segment(text=text.text)])
         pieces = cut_blocks(recording, None, self._bundle.blocks)
         return [Block(name, index, piece.text) for index, piece in enumerate(pieces)]

@@ -7,13 +7,13 @@ from itertools import accumulate, chain, groupby, pairwise
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from rbass.cascade.marks import Transcript, stronger
 from rbass.metrics.spoken import Spoken, spoken, spoken_words
+from rbass.punctuation.labels import PunctuatedText, stronger
 
 _WORD_TIMED_SHARE = 0.8
 
 
-def align(gold: Transcript, asr: Transcript, language: str) -> list[int]:
+def align(gold: PunctuatedText, asr: PunctuatedText, language: str) -> list[int]:
     """For each gold word, how many recognised words have gone by at its end.
 
     With times on both sides, a recognised word belongs to the gold segment nearest to its middle,
@@ -34,7 +34,7 @@ def align(gold: Transcript, asr: Transcript, language: str) -> list[int]:
     ]
 
 
-def carry_marks(gold: Transcript, asr: Transcript, reach: Sequence[int]) -> Transcript:
+def carry_marks(gold: PunctuatedText, asr: PunctuatedText, reach: Sequence[int]) -> PunctuatedText:
     marks = [""] * len(asr)
     for mark, end in zip(gold.marks, reach, strict=True):
         if end:
@@ -42,7 +42,9 @@ def carry_marks(gold: Transcript, asr: Transcript, reach: Sequence[int]) -> Tran
     return asr.marked(marks)
 
 
-def with_word_times(gold: Transcript, asr: Transcript | None, reach: Sequence[int]) -> Transcript:
+def with_word_times(
+    gold: PunctuatedText, asr: PunctuatedText | None, reach: Sequence[int]
+) -> PunctuatedText:
     """With its own, the recogniser's, or none: its sentences' times would give their ends away."""
     if has_word_times(gold):
         return gold
@@ -56,7 +58,7 @@ def with_word_times(gold: Transcript, asr: Transcript | None, reach: Sequence[in
     return replace(gold, spans=spans)
 
 
-def has_word_times(transcript: Transcript) -> bool:
+def has_word_times(transcript: PunctuatedText) -> bool:
     """A recogniser gives a few words the same times; captions and sentences give most."""
     return len(set(transcript.spans)) > _WORD_TIMED_SHARE * len(transcript)
 

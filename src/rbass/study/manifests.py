@@ -9,9 +9,9 @@ import regex
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
 from rbass.bulk import locate
-from rbass.cascade.marks import Transcript
 from rbass.data.json_lines import json_entries
 from rbass.data.problems import Problems
+from rbass.punctuation.labels import PunctuatedText
 from rbass.records import Segment
 from rbass.study.records import Source
 
@@ -71,8 +71,8 @@ def read_manifest(path: Path) -> Iterator[tuple[str, str | None, Source]]:
             source = Source(
                 id=line.id or line.audio or f"{path.name}:{entry.line}",
                 genre=line.genre.strip(),
-                gold=Transcript.parse(line.transcript),
-                asr=None if line.asr is None else Transcript.parse(line.asr),
+                gold=PunctuatedText.parse(line.transcript),
+                asr=None if line.asr is None else PunctuatedText.parse(line.asr),
                 audio=line.audio and locate(Path(os.path.abspath(path.parent / line.audio))),
                 summaries=[" ".join(each.split()) for each in line.summaries if each.strip()],
             )

@@ -6,9 +6,9 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from rbass.cascade.marks import MARKS, Transcript
-from rbass.cascade.punctuator import WINDOW, Punctuator
 from rbass.model.padding import pad
+from rbass.punctuation.labels import MARKS, PunctuatedText
+from rbass.punctuation.punctuator import WINDOW, Punctuator
 from rbass.training.trainer import Objective
 
 _IGNORED = -100
@@ -21,7 +21,11 @@ class Punctuation(Objective[int]):
     """An item is the position of the word at which a window starts."""
 
     def __init__(
-        self, punctuator: Punctuator, training: Transcript, validation: Transcript, noise: float
+        self,
+        punctuator: Punctuator,
+        training: PunctuatedText,
+        validation: PunctuatedText,
+        noise: float,
     ) -> None:
         self.model, self._noise = punctuator, noise
         self._tokens = punctuator.tokens(training.words + validation.words)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from rbass.cascade.marks import Transcript
+from rbass.punctuation.labels import PunctuatedText
 
 SCENARIOS = ("MT-MP", "AT-MP", "MT-AP", "AT-AP")
 """Manual or automatic transcript, with manual or automatic punctuation."""
@@ -20,8 +20,8 @@ class Source(BaseModel):
 
     id: str
     genre: str = ""
-    gold: Transcript
-    asr: Transcript | None = None
+    gold: PunctuatedText
+    asr: PunctuatedText | None = None
     origin: Origin = "given"
     """Of `asr`."""
     asr_has_gold_marks: bool = False
@@ -41,7 +41,7 @@ class Document(BaseModel):
     summaries: list[str]
     punctuated: bool
     """If its gold text is not, it counts for WER and similarity alone."""
-    versions: dict[str, Transcript]
+    versions: dict[str, PunctuatedText]
     """By scenario."""
     pairs: list[tuple[str, str]] = []
     """Each gold sentence, and what was heard in its place."""

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from rbass.job import progress, say
-from rbass.language import stop_words
 from rbass.metrics.similarity import (
     Embeddings,
     Floats,
@@ -17,10 +16,11 @@ from rbass.metrics.similarity import (
     word_movers_distance,
 )
 from rbass.metrics.word_vectors import read_vectors
-from rbass.model.runtime import Runtime
 from rbass.model.semantic import Embedder
+from rbass.nn.runtime import Runtime
 from rbass.study.params import SimilarityParams
-from rbass.text import words
+from rbass.text.language import stop_words
+from rbass.text.tokens import words
 
 
 def measure(

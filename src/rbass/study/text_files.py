@@ -7,10 +7,10 @@ from pathlib import Path
 
 import regex
 
-from rbass.cascade.marks import Transcript
 from rbass.errors import InputError
-from rbass.files import read_lines
+from rbass.punctuation.labels import PunctuatedText
 from rbass.records import Segment
+from rbass.storage.files import read_lines
 
 _LABELS = {"o": "", "comma": ",", "period": ".", "question": "?", "exclamation": "!"}
 _SEPARATORS = "\t;, "
@@ -19,13 +19,13 @@ _FILLED = regex.compile(r'[^\s,;"]')
 _CLITIC = regex.compile(r"(?i)n['’]t|['’](s|re|m|ll|ve|d)")
 
 
-def read_text_file(path: Path) -> tuple[Transcript, bool]:
+def read_text_file(path: Path) -> tuple[PunctuatedText, bool]:
     """Its words, and whether it is a table."""
     lines = list(read_lines(path))
     if not (layout := _layout(lines)):
-        return Transcript.parse([Segment(text=" ".join(lines))]), False
+        return PunctuatedText.parse([Segment(text=" ".join(lines))]), False
     separator, column = layout
-    table = Transcript([], [])
+    table = PunctuatedText([], [])
     for number, line in enumerate(lines, 1):
         cells = _cells(line, separator)
         if len(cells) > max(column, 1) and cells[column].lower() in _LABELS:
@@ -59,7 +59,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line[:_LONGEST_ROW]], delimiter=separator))]
 
 
-def _append(table: Transcript, word: str, mark: str) -> None:
+def _append(table: PunctuatedText, word: str, mark: str) -> None:
     # Tables part "don't" into "do" and "n't", which no recogniser does.
     if _CLITIC.fullmatch(word) and table.marks[-1:] == [""]:
         table.words[-1] += word

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from rbass.cascade.marks import Transcript
-from rbass.data.audio import SAMPLE_RATE
+from rbass.audio.decode import SAMPLE_RATE
 from rbass.data.espeak import Speaker
 from rbass.errors import InputError
+from rbass.punctuation.labels import PunctuatedText
 
 _PITCH, _WORDS_PER_MINUTE = 50, 150
 _BETWEEN_SENTENCES = np.zeros(SAMPLE_RATE // 3, np.float32)
@@ -23,7 +23,7 @@ class Voice:
         except RuntimeError as error:
             raise InputError(f"recognition.voice: {error}") from None
 
-    def read(self, text: Transcript, path: Path) -> Transcript:
+    def read(self, text: PunctuatedText, path: Path) -> PunctuatedText:
         """Writes a WAV file, and returns the text with its sentences' times."""
         spans = []
         with soundfile.SoundFile(path, "w", SAMPLE_RATE, 1, format="RF64") as file:

@@ -13,9 +13,9 @@ from rbass.model.bundle import Bundle
 from rbass.model.encodings import frozen_encoder
 from rbass.model.gate import Drafts, Gate
 from rbass.model.loop import Reading, read_through
-from rbass.model.runtime import Runtime
 from rbass.model.search import Search
 from rbass.model.spool import Spool, Ticket
+from rbass.nn.runtime import Runtime
 from rbass.params import GateParams
 from rbass.training.trainer import Objective
 

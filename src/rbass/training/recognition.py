@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from rbass.frames import prefetch
 from rbass.model.conformer import Conformer
 from rbass.model.padding import pad
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import AsrParams
 from rbass.records import Example
 from rbass.training.trainer import Objective

@@ -12,8 +12,8 @@ from rbass.model.backbone import Backbone
 from rbass.model.encodings import Encodings, frozen_encoder
 from rbass.model.loop import Reading, read_through, walk
 from rbass.model.padding import Parts
-from rbass.model.runtime import Runtime
 from rbass.model.writer import with_neighbours
+from rbass.nn.runtime import Runtime
 from rbass.params import SummaryTrainingParams
 from rbass.records import Block, Example
 from rbass.training.trainer import Objective

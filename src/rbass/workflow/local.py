@@ -8,7 +8,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from rbass.errors import InputError
-from rbass.files import read_json, write_json
+from rbass.storage.files import read_json, write_json
 from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from rbass import bulk, s3
 from rbass.errors import InputError
-from rbass.files import sha256
+from rbass.storage.files import sha256
 from rbass.study.corpus import is_corpus_file
 from rbass.workflow.runner import fingerprint
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from rbass import s3
 from rbass.errors import InputError
-from rbass.files import digest
 from rbass.job import UNSHARDED, Shard, say
+from rbass.storage.files import digest
 from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.object_store import ObjectStore, fetch_output, fetch_pinned
 from rbass.workflow.runner import Workspace, execute, fingerprint, is_helper

@@ -9,13 +9,13 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from rbass.cascade.punctuator_folder import find_punctuator
 from rbass.data.kaldi_objects import first_command
 from rbass.data.manifest import read_corpus
 from rbass.errors import InputError
-from rbass.files import to_yaml
 from rbass.job import say
 from rbass.params import read_yaml
+from rbass.punctuation.folder import find_punctuator
+from rbass.storage.files import to_yaml
 from rbass.study.corpus import suggest_train_share
 from rbass.workflow import to_dvc
 from rbass.workflow.settings import AnyParams, is_study, parse_settings

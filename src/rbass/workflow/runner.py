@@ -14,9 +14,9 @@ from typing import Any
 from pydantic_core import to_json, to_jsonable_python
 
 from rbass import bulk
-from rbass.allocator import reuse_freed_memory
 from rbass.errors import InputError
 from rbass.job import UNSHARDED, Finished, Job, Shard, say
+from rbass.runtime.allocator import reuse_freed_memory
 from rbass.workflow import journal
 from rbass.workflow.settings import AnyParams
 from rbass.workflow.shelf import Shelf

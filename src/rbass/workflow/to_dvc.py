@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rbass.data.manifest import read_corpus
-from rbass.files import to_yaml
+from rbass.storage.files import to_yaml
 from rbass.study.corpus import audio_files
 from rbass.study.params import StudyParams
 from rbass.workflow.graph import build_graph

@@ -4,9 +4,9 @@ from itertools import islice
 from pathlib import Path
 
 from rbass.bulk import local_copy
-from rbass.cascade.marks import Transcript
 from rbass.errors import InputError
 from rbass.job import Job, progress
+from rbass.punctuation.labels import PunctuatedText
 from rbass.records import Segment
 from rbass.study.corpus import studied
 from rbass.study.params import RecognitionParams, StudyCorpusParams
@@ -47,10 +47,10 @@ def run(
     write_records(job.out / SOURCES, (each.model_copy(update={"audio": None}) for each in sources))
 
 
-def _recognise(path: Path, model: str, language: str) -> Transcript:
-    from rbass.cascade.options import Listening
-    from rbass.cascade.transcription import transcribe
+def _recognise(path: Path, model: str, language: str) -> PunctuatedText:
+    from rbass.asr.transcribe import transcribe
+    from rbass.options import Listening
 
     words = transcribe(path, Listening(recogniser=model, language=language)).words
     segments = [Segment(text=word.text, start=word.start, end=word.end) for word in words]
-    return Transcript.parse(segments)
+    return PunctuatedText.parse(segments)

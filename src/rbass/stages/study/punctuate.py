@@ -4,13 +4,13 @@ from collections import defaultdict
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from rbass.cascade.marks import Transcript
-from rbass.cascade.punctuator import Punctuator
-from rbass.files import write_json
 from rbass.job import Job, progress
 from rbass.metrics.punctuation import punctuation_scores
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision
+from rbass.punctuation.labels import PunctuatedText
+from rbass.punctuation.punctuator import Punctuator
+from rbass.storage.files import write_json
 from rbass.study.params import PunctuationParams
 from rbass.study.records import DOCUMENTS, Document, read_records, write_records
 
@@ -33,7 +33,7 @@ def run(
         for manual in list(runs[0].versions):
             # A text is punctuated whole, as the cuts between its runs are gold sentence ends.
             parts = [document.versions[manual] for document in runs]
-            whole = Transcript.join(parts)
+            whole = PunctuatedText.join(parts)
             marked = model.punctuate(whole, punctuation.pause_weight)
             for document, part in zip(runs, marked.cut(accumulate(map(len, parts))), strict=True):
                 document.versions[manual.replace("MP", "AP")] = part

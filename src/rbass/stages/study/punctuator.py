@@ -4,13 +4,13 @@ from pathlib import Path
 
 import torch
 
-from rbass.cascade.marks import Transcript
-from rbass.cascade.punctuator import Punctuator
-from rbass.files import read_json, write_json
 from rbass.job import Job, say
 from rbass.metrics.punctuation import punctuation_scores
-from rbass.model.runtime import Runtime
+from rbass.nn.runtime import Runtime
 from rbass.params import Precision
+from rbass.punctuation.labels import PunctuatedText
+from rbass.punctuation.punctuator import Punctuator
+from rbass.storage.files import read_json, write_json
 from rbass.study.params import PunctuatorParams
 from rbass.study.punctuation_training import Punctuation, freeze
 from rbass.training.trainer import train
@@ -27,8 +27,8 @@ def run(
     seed: int,
     precision: Precision,
 ) -> None:
-    training = Transcript(**read_json(training_text / "train.json"))
-    validation = Transcript(**read_json(training_text / "val.json"))
+    training = PunctuatedText(**read_json(training_text / "train.json"))
+    validation = PunctuatedText(**read_json(training_text / "val.json"))
     name = punctuator.encoder or _ENCODERS.get(language, _MULTILINGUAL_ENCODER)
     torch.manual_seed(seed)
     runtime = Runtime.choose(precision)

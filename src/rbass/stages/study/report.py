@@ -9,8 +9,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from rbass.files import read_json, write_json
 from rbass.job import Job
+from rbass.storage.files import read_json, write_json
 from rbass.study import figures
 from rbass.study.figures import MEASURES, ROUGES
 from rbass.study.finding import finding, notes

@@ -5,15 +5,15 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from rbass.cascade.marks import sentences_of
-from rbass.files import write_json
 from rbass.job import Job, progress
-from rbass.language import stemmer
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge155 import METRICS, pooled_rouge
+from rbass.punctuation.labels import sentences_of
+from rbass.storage.files import write_json
 from rbass.study.params import RougeParams
 from rbass.study.records import SCENARIOS, SUMMARIES, Summaries, read_records
-from rbass.text import words
+from rbass.text.language import stemmer
+from rbass.text.tokens import words
 
 Scores = dict[str, dict[str, Any]]
 """By scenario: each metric's recall, precision and F, and the summary's words."""

@@ -3,10 +3,10 @@
 from itertools import pairwise
 from pathlib import Path
 
-from rbass.files import write_json
 from rbass.job import Job
 from rbass.metrics.spoken import spoken_words
 from rbass.params import Precision
+from rbass.storage.files import write_json
 from rbass.study.alignment import word_errors
 from rbass.study.params import SimilarityParams
 from rbass.study.records import DOCUMENTS, Document, read_records
@@ -29,7 +29,7 @@ def run(
         adjacent_pairs += pairwise(range(start, len(sentences), 2))
     heard_scores, adjacent_scores = {}, {}
     if heard_pairs:
-        from rbass.model.runtime import Runtime
+        from rbass.nn.runtime import Runtime
         from rbass.study.similarity import measure
 
         pairs, runtime = heard_pairs + adjacent_pairs, Runtime.choose(precision)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rbass.cascade.marks import Transcript, sentences_of
 from rbass.errors import InputError
 from rbass.job import Job, progress, say
 from rbass.params import Precision
+from rbass.punctuation.labels import PunctuatedText, sentences_of
 from rbass.study.extracts import Extractor, first_words, word_count
 from rbass.study.params import SummaryParams
 from rbass.study.records import (
@@ -49,7 +49,7 @@ def run(
     write_records(job.out / SUMMARIES, outputs)
 
 
-def _add(output: Summaries, system: str, *kinds: Mapping[str, Sequence[Transcript]]) -> None:
+def _add(output: Summaries, system: str, *kinds: Mapping[str, Sequence[PunctuatedText]]) -> None:
     for name, versions in zip((system, EQUAL_LENGTH.format(system)), kinds, strict=True):
         output.systems[name] = {
             scenario: [sentence.text for sentence in sentences]

@@ -5,10 +5,10 @@ from itertools import batched
 from pathlib import Path
 from random import Random
 
-from rbass.cascade.marks import Transcript
 from rbass.errors import InputError
-from rbass.files import write_json
 from rbass.job import Job
+from rbass.punctuation.labels import PunctuatedText
+from rbass.storage.files import write_json
 from rbass.study.corpus import extra_text, training_text
 from rbass.study.params import LEAST_TRAINING_WORDS, StudyCorpusParams, TextParams
 
@@ -17,16 +17,16 @@ _MOST_VALIDATION_SHARE = 0.1
 
 
 def run(job: Job, corpus: StudyCorpusParams, text: TextParams, seed: int) -> None:
-    own = Transcript.join(source.gold for source in training_text(corpus))
+    own = PunctuatedText.join(source.gold for source in training_text(corpus))
     passages = [
-        Transcript.join(sentences)
+        PunctuatedText.join(sentences)
         for path in text.extra
         for source in extra_text(Path(path))
         for sentences in batched(source.gold.sentences(), _PASSAGE_SENTENCES)
     ]
     Random(seed).shuffle(passages)
     # The corpus's own text comes last, so that validation is on text like the studied one.
-    whole = Transcript.join([Transcript.join(passages)[: text.extra_words], own])
+    whole = PunctuatedText.join([PunctuatedText.join(passages)[: text.extra_words], own])
     if len(whole) < LEAST_TRAINING_WORDS:
         raise InputError(
             f"{corpus.path}: {len(whole):,} punctuated words to train on, of the "

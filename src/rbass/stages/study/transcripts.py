@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from rbass.files import write_json
 from rbass.job import Job, progress
+from rbass.storage.files import write_json
 from rbass.study.alignment import align, carry_marks, with_word_times, word_errors
 from rbass.study.records import DOCUMENTS, SOURCES, Document, Source, read_records, write_records
 

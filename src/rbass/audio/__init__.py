@@ -1,0 +1,1 @@
+"""Recordings as samples, and the speech in them."""

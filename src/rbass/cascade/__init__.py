@@ -1,1 +1,0 @@
-"""From a recording or a transcript to a summary, with pretrained models."""

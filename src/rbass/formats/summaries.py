@@ -1,0 +1,52 @@
+"""A summary as text, Markdown or a page."""
+
+import re
+
+from rbass.summary.result import Summary
+from rbass.text.clock import clock
+
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def as_text(summary: Summary) -> str:
+    if not summary.extractive:
+        return summary.summary
+    return "\n".join(_stamp(each.start, "[{}] ") + each.text for each in summary.sentences)
+
+
+def as_markdown(summary: Summary, title: str) -> str:
+    parts = [f"# {_escaped(title)}"]
+    if not summary.summary:
+        parts.append("No speech found.")
+    elif not summary.extractive:
+        parts.append(_escaped(summary.summary))
+    elif not summary.chapters:
+        parts.append(_bullets(summary, list(range(len(summary.sentences)))))
+    for chapter in summary.chapters:
+        parts.append(f"## {_stamp(chapter.start, '{} ')}{_escaped(chapter.title)}".rstrip())
+        parts.append(_bullets(summary, chapter.sentences))
+    return "\n\n".join(parts)
+
+
+def as_html(summary: Summary, title: str, media_url: str | None) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader("rbass.formats", ".")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    page = environment.get_template("summary.html.jinja")
+    return page.render(summary=summary, title=title, media=media_url, clock=clock)
+
+
+def _bullets(summary: Summary, positions: list[int]) -> str:
+    sentences = (summary.sentences[position] for position in positions)
+    return "\n".join(
+        f"- {_stamp(each.start, '**{}** ')}{_escaped(each.text)}" for each in sentences
+    )
+
+
+def _stamp(seconds: float | None, form: str) -> str:
+    return "" if seconds is None else form.format(clock(seconds))
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)

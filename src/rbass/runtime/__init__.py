@@ -1,0 +1,1 @@
+"""Fetching models, and setting up the engines that run them."""

@@ -1,0 +1,1 @@
+"""Users' files: finding them, reading them and saving results."""

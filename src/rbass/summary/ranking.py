@@ -1,0 +1,105 @@
+"""Which sentences make the summary: those that add most of what a summary is likely to say."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+from rapidfuzz.fuzz import partial_ratio
+
+from rbass.summary.phrases import Floats, Phrases
+from rbass.text.tokens import words, written_words
+
+WHOLE_UP_TO = 4
+"""An input of this many sentences is its own summary."""
+_SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
+_FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
+_FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
+_ASIDE_SCALE = 0.2
+# So that a summary spans its input, sentences within this share of it from a chosen one lose.
+_NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
+# Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
+_TERM_WORTH, _SENTENCE_COST = 0.3, 8
+
+
+def default_length(sentence_count: int) -> int:
+    """In sentences: 3 for a few minutes of speech, 8 for twenty, 14 for an hour."""
+    return min(max(round(0.6 * sentence_count**0.5), _SHORTEST_DEFAULT), _LONGEST_DEFAULT)
+
+
+class Ranking:
+    def __init__(
+        self,
+        sentences: Sequence[str],
+        language: str,
+        favoured: Sequence[str] = (),
+        heard: bool = False,
+    ) -> None:
+        self._sentences = sentences
+        spoken = [words(sentence) for sentence in sentences]
+        self._said = [" ".join(each) for each in spoken]
+        self._phrases = phrases = Phrases(spoken, language)
+        self._worth = phrases.probabilities() * np.where(phrases.kind == 0, _TERM_WORTH, 1)
+        terms = np.bincount(phrases.sentence, phrases.kind[phrases.phrase] == 0, len(spoken))
+        # A sentence with few terms says little when it stands alone.
+        thinness = 1 + np.maximum(_ENOUGH_TERMS - terms, 0) / 2
+        # Nor is one about the subject if its terms occur nowhere else.
+        aside = 1 + np.exp(-phrases.topicality / _ASIDE_SCALE)
+        self._cost = thinness * aside * [len(each) + _SENTENCE_COST for each in spoken]
+        if heard:
+            # A recogniser writes capitals, so a small letter shows a cut inside a sentence.
+            cut = np.array([*(sentence[0].islower() for sentence in sentences), False])
+            self._cost *= 1.0 + cut[:-1] + cut[1:]
+        wanted = [" ".join(words(term)) for term in favoured]
+        mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
+        # Multiplied, so that a favoured sentence that adds nothing still gains nothing.
+        self._cost = self._cost / np.where(mentions, _FAVOUR, 1)
+
+    @property
+    def relevance(self) -> Floats:
+        """From 0 to 1, which is the best sentence's."""
+        scores = self._scores(self._worth)
+        return scores / max(scores.max(), 1e-12)
+
+    def __iter__(self) -> Iterator[int]:
+        """Positions, best first. A phrase counts for the first sentence that brings it."""
+        worth, room = self._worth.copy(), np.ones(count := len(self._said))
+        for _ in range(count):
+            yield (best := int(np.where(room > 0, room * self._scores(worth), -1).argmax()))
+            worth[self._phrases.phrase[self._phrases.sentence == best]] = 0
+            nearness = 1 - np.abs(np.arange(count) - best) / (_NEIGHBOURHOOD * count)
+            room = np.minimum(room, 1 - _CROWDING * nearness)
+            room[best] = 0
+
+    def _scores(self, worth: Floats) -> Floats:
+        phrases = self._phrases
+        return np.bincount(phrases.sentence, worth[phrases.phrase], len(self._cost)) / self._cost
+
+    def choose(self, sentences: int | None = None, words: int | None = None) -> list[int]:
+        """Positions, best first. Under a limit in words, the best alone if none fits."""
+        count = len(self._sentences)
+        if words is None:
+            best = islice(self, sentences or default_length(count))
+            if count <= (sentences or WHOLE_UP_TO):
+                return list(self)
+            unrepeated: dict[str, int] = {}
+            for position in best:
+                unrepeated.setdefault(self._said[position], position)
+            return list(unrepeated.values())
+        chosen, misses = [], 0
+        for position in self:
+            if (length := len(written_words(self._sentences[position]))) <= words:
+                chosen.append(position)
+                words -= length
+            # Far down the ranking, only fragments would fit.
+            elif (misses := misses + 1) > 10 and chosen:
+                break
+            if words < _FRAGMENT_WORDS and chosen:
+                break
+        return chosen or [next(iter(self))]
+
+
+def _mentions(said: str, term: str) -> bool:
+    """A draft misspells names, so a long term need only be nearly there."""
+    if len(term) < _SHORTEST_FUZZY or len(said) < len(term):
+        return bool(term) and f" {term} " in f" {said} "
+    return partial_ratio(term, said) >= _LEAST_SPELLING_MATCH

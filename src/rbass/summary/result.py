@@ -1,0 +1,54 @@
+"""What `summarize` gives."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: float | None
+    end: float | None
+    """In seconds. None for text without times."""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A block of the input, and what became of it."""
+
+    start: float | None
+    end: float | None
+    kept: bool
+    """Whether it passed the gate."""
+    relevance: float | None
+    """From 0 to 1. None where a trained model did not judge it."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    start: float | None
+    sentences: list[int]
+    """Positions in the summary's sentences."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    summary: str
+    """Empty if there is no speech."""
+    language: str | None
+    duration: float | None
+    sentences: list[Sentence] = field(default_factory=list)
+    """The summary's own if it is extractive; else what it was written from."""
+    blocks: list[Stretch] = field(default_factory=list)
+    chapters: list[Chapter] = field(default_factory=list)
+    extractive: bool = True
+    warnings: list[str] = field(default_factory=list)
+    final: bool = True
+    """False while more audio may come."""
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

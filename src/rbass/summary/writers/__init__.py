@@ -1,0 +1,1 @@
+"""Models that write a summary in their own words."""

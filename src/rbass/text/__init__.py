@@ -1,0 +1,1 @@
+"""Transcripts, and the words and sentences in them."""
