@@ -12,6 +12,7 @@ from recordings import RATE, TALK, TINY, encode, music, noise, silence, speech, 
 
 import rbass
 from rbass.asr.whisper import Recogniser
+from rbass.audio.buffer import Tape
 from rbass.errors import InputError
 from rbass.metrics.wer import word_error_rate
 from rbass.summary.result import Sentence
@@ -101,12 +102,17 @@ def test_a_long_opening_changes_neither_language_nor_words_nor_times(tmp_path, o
     check_sentences(summary, offset=60)
 
 
-def test_a_stereo_file_gives_the_words_of_the_mono_one(tmp_path):
-    mono = transcribe(wav(tmp_path / "mono.wav", speech(0, 2)))
-    assert errors(mono.text, 0, 2) < USUAL_WER
-    for gains in ((1, -1), (0, 1)):
-        soundfile.write(tmp_path / "a.wav", np.outer(speech(0, 2), gains), RATE)
-        assert transcribe(tmp_path / "a.wav").text == mono.text
+def test_a_stereo_file_gives_the_recogniser_the_samples_of_the_mono_one(tmp_path, monkeypatch):
+    """Samples, not words: on some processors, the last bit of a sample can change a word."""
+    given, samples = [], Tape.samples
+    monkeypatch.setattr(Tape, "samples", lambda *a: given.append(samples(*a)) or given[-1])
+    pcm, first = (speech(0, 2) * 32767).astype(np.int16), []
+    for gains in ((1,), (1, -1), (0, 1)):
+        given.clear()
+        soundfile.write(tmp_path / "a.wav", np.outer(pcm, gains).astype(np.int16), RATE)
+        assert errors(transcribe(tmp_path / "a.wav").text, 0, 2) < USUAL_WER
+        first.append(given[0])
+        np.testing.assert_allclose(first[-1], first[0], atol=1.5 / 32767)
 
 
 def test_times_in_a_video_with_a_late_start_and_a_gap_are_a_players(tmp_path):
