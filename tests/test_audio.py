@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from recordings import RATE, encode, music, noise, silence, speech, starts, wav
 
-from rbass.audio.buffer import LONGEST_CLIP, Tape
+from rbass.audio.buffer import LONGEST_CLIP, AudioBuffer
 from rbass.audio.decode import excerpt, read_audio
 from rbass.audio.gain import levelled
 from rbass.errors import InputError
@@ -128,20 +128,20 @@ def test_levelling_raises_only_what_is_quiet_however_it_is_chunked():
 
 
 def test_clips_hold_each_frame_of_speech_once_and_end_between_sentences():
-    with Tape() as tape:
-        clips = list(tape.record(np.array_split(speech(), 9)))
+    with AudioBuffer() as buffer:
+        clips = list(buffer.fill(np.array_split(speech(), 9)))
         frames = np.concatenate(clips)
         assert np.all(np.diff(frames) > 0)
-        assert np.isin(np.flatnonzero(tape.voicing(np.arange(frames[-1])) > 0.9), frames).all()
+        assert np.isin(np.flatnonzero(buffer.voicing(np.arange(frames[-1])) > 0.9), frames).all()
         assert len(clips) == 3
         for clip, following in pairwise(clips):
             assert len(clip) <= LONGEST_CLIP
-            cut = tape.time(following[0])
+            cut = buffer.time(following[0])
             assert np.any((starts() - 0.7 < cut) & (cut < starts() + 0.05))
 
 
 @pytest.mark.parametrize("sound", [silence(0), silence(40), noise(40), noise(40, 0.001), music(40)])
 def test_no_clip_is_made_of_what_is_not_speech(sound):
-    with Tape() as tape:
-        assert not list(tape.record([sound]))
-        assert tape.duration == len(sound) / RATE
+    with AudioBuffer() as buffer:
+        assert not list(buffer.fill([sound]))
+        assert buffer.duration == len(sound) / RATE

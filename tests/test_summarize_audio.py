@@ -12,7 +12,7 @@ from recordings import RATE, TALK, TINY, encode, music, noise, silence, speech, 
 
 import rbass
 from rbass.asr.whisper import Recogniser
-from rbass.audio.buffer import Tape
+from rbass.audio.buffer import AudioBuffer
 from rbass.errors import InputError
 from rbass.metrics.wer import word_error_rate
 from rbass.summary.result import Sentence
@@ -56,9 +56,9 @@ def heard(monkeypatch):
     """The seconds of each clip that a recogniser decodes, with the terms that it is shown."""
     clips, decode = [], Recogniser._decode
 
-    def spy(self, tape, batch, language, terms, *rest):
-        clips.extend((len(tape.samples(clip)) / RATE, terms) for clip in batch)
-        return decode(self, tape, batch, language, terms, *rest)
+    def spy(self, buffer, batch, language, terms, *rest):
+        clips.extend((len(buffer.samples(clip)) / RATE, terms) for clip in batch)
+        return decode(self, buffer, batch, language, terms, *rest)
 
     monkeypatch.setattr(Recogniser, "_decode", spy)
     return clips
@@ -104,8 +104,8 @@ def test_a_long_opening_changes_neither_language_nor_words_nor_times(tmp_path, o
 
 def test_a_stereo_file_gives_the_recogniser_the_samples_of_the_mono_one(tmp_path, monkeypatch):
     """Samples, not words: on some processors, the last bit of a sample can change a word."""
-    given, samples = [], Tape.samples
-    monkeypatch.setattr(Tape, "samples", lambda *a: given.append(samples(*a)) or given[-1])
+    given, samples = [], AudioBuffer.samples
+    monkeypatch.setattr(AudioBuffer, "samples", lambda *a: given.append(samples(*a)) or given[-1])
     pcm, first = (speech(0, 2) * 32767).astype(np.int16), []
     for gains in ((1,), (1, -1), (0, 1)):
         given.clear()

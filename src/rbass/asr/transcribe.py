@@ -9,7 +9,7 @@ from threading import Thread
 
 from rbass.asr import whisper as recogniser
 from rbass.asr.whisper import Recogniser
-from rbass.audio.buffer import Clip, Tape, frames_in
+from rbass.audio.buffer import AudioBuffer, Clip, frames_in
 from rbass.audio.decode import Samples, Warn, excerpt, read_audio
 from rbass.errors import InputError
 from rbass.job import progress, say
@@ -44,13 +44,13 @@ def collecting(warnings: list[str]) -> Warn:
     return warn
 
 
-def record(
-    tape: Tape, media: Media, options: Listening, warn: Warn, live: bool = False
+def speech_clips(
+    buffer: AudioBuffer, media: Media, options: Listening, warn: Warn, live: bool = False
 ) -> Iterator[Clip]:
-    return tape.record(listen(media, options, warn, live), live)
+    return buffer.fill(read_excerpt(media, options, warn, live), live)
 
 
-def listen(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator[Samples]:
+def read_excerpt(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator[Samples]:
     """The track and the stretch that were asked for."""
     chunks = read_audio(media, options.track, 1 if live else 10, warn)
     heard = False
@@ -61,14 +61,18 @@ def listen(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator
         raise InputError(f"{name_of(media)}: the audio ends before {clock(options.start)}")
 
 
-def hear_all(
-    model: Recogniser, tape: Tape, clips: Iterable[Clip], language: str, terms: Sequence[str] = ()
+def transcribe_clips(
+    model: Recogniser,
+    buffer: AudioBuffer,
+    clips: Iterable[Clip],
+    language: str,
+    terms: Sequence[str] = (),
 ) -> list[Word]:
-    def hear(batch: Sequence[Clip]) -> list[list[Word]]:
-        return model.hear(tape, batch, language, terms)
+    def work(batch: Sequence[Clip]) -> list[list[Word]]:
+        return model.transcribe(buffer, batch, language, terms)
 
-    heard = chain.from_iterable(_ahead(hear, _batches(clips, model.workers), model.workers))
-    return list(chain.from_iterable(progress(heard, "half-minutes of speech heard")))
+    heard = chain.from_iterable(_ahead(work, _batches(clips, model.workers), model.workers))
+    return list(chain.from_iterable(progress(heard, "half-minutes of speech transcribed")))
 
 
 def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
@@ -98,26 +102,30 @@ def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
         yield group
 
 
-def hear(
-    tape: Tape, clips: Iterable[Clip], options: Listening, language: str | None
+def recognise(
+    buffer: AudioBuffer, clips: Iterable[Clip], options: Listening, language: str | None
 ) -> tuple[list[Word], str | None]:
     """The accurate recogniser's words, and their language."""
     clips = iter(clips)
     if not (opening := list(islice(clips, 2))):
         return [], language
     model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
-    language = language or model.language(tape, opening[:1])[0]
-    return hear_all(model, tape, chain(opening, clips), language, options.terms), language
+    language = language or model.language(buffer, opening[:1])[0]
+    return transcribe_clips(model, buffer, chain(opening, clips), language, options.terms), language
 
 
 def transcribe(media: Media, options: Listening) -> Transcript:
     warnings: list[str] = []
     warn = collecting(warnings)
-    with Tape(options.start) as tape:
-        words, language = hear(tape, record(tape, media, options, warn), options, options.language)
+    with AudioBuffer(options.start) as buffer:
+        words, language = recognise(
+            buffer, speech_clips(buffer, media, options, warn), options, options.language
+        )
     if not words:
         warn(f"{name_of(media)}: {NO_SPEECH}")
-    return Transcript(words, language if words else None, tape.duration, warnings, recognised=True)
+    return Transcript(
+        words, language if words else None, buffer.duration, warnings, recognised=True
+    )
 
 
 def _batches(clips: Iterable[Clip], workers: int) -> Iterator[Sequence[Clip]]:

@@ -14,7 +14,8 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 
-from rbass.audio.buffer import FRAME_SECONDS, SILENT, VOICED, Clip, Tape, frames_in
+from rbass.audio.buffer import FRAME_SECONDS, SILENT, AudioBuffer, Clip, frames_in
+from rbass.audio.vad import VOICED
 from rbass.errors import InputError
 from rbass.runtime import engines
 from rbass.runtime.models import converted
@@ -63,13 +64,13 @@ class Recogniser:
         self._judged: tuple[Sequence[Clip], np.ndarray] | None = None
         self._tokenizer = cache(self._tokenizer_for)
 
-    def language(self, tape: Tape, clips: Sequence[Clip]) -> tuple[str, float]:
+    def language(self, buffer: AudioBuffer, clips: Sequence[Clip]) -> tuple[str, float]:
         """The likeliest language, and its probability."""
         if not self._model.is_multilingual:
             return "en", 1.0
         votes: Counter[str] = Counter()
         total = sum(map(len, clips))
-        encoded = self._encode(tape, clips)
+        encoded = self._encode(buffer, clips)
         self._judged = clips, encoded
         found = self._model.detect_language(_view(encoded))
         for clip, probabilities in zip(clips, found, strict=True):
@@ -79,32 +80,34 @@ class Recogniser:
     def check(self, language: str) -> None:
         self._tokenizer(language)
 
-    def hear(
+    def transcribe(
         self,
-        tape: Tape,
+        buffer: AudioBuffer,
         clips: Sequence[Clip],
         language: str,
         terms: Sequence[str] = (),
         beam: int = 1,
         retries: int = _RETRIES,
     ) -> list[list[Word]]:
-        """The words of each clip. Where Whisper skips speech or loops, that part is heard again."""
+        """The words of each clip. Where Whisper skips speech or loops, that part is retried."""
         heard = []
-        decoded = self._decode(tape, clips, language, terms, beam, retries == 0)
+        decoded = self._decode(buffer, clips, language, terms, beam, retries == 0)
         for clip, placed in zip(clips, decoded, strict=True):
-            voiced = tape.voicing(clip) > VOICED
+            voiced = buffer.voicing(clip) > VOICED
             again: list[Clip] = []
             if retries and (fault := _first_fault(placed, voiced)) is not None:
-                placed, again = _salvage(tape, clip, placed, fault)
-            words = [_timed(tape, clip, voiced, word) for word in _widened(placed, voiced)]
-            for more in again and self.hear(tape, again, language, terms, beam, retries - 1):
+                placed, again = _salvage(buffer, clip, placed, fault)
+            words = [_timed(buffer, clip, voiced, word) for word in _widened(placed, voiced)]
+            for more in again and self.transcribe(
+                buffer, again, language, terms, beam, retries - 1
+            ):
                 words += more
             heard.append([] if all(_GRUNT.fullmatch(word.text) for word in words) else words)
         return heard
 
     def _decode(
         self,
-        tape: Tape,
+        buffer: AudioBuffer,
         clips: Sequence[Clip],
         language: str,
         terms: Sequence[str],
@@ -114,7 +117,7 @@ class Recogniser:
         tokenizer = self._tokenizer(language)
         hint = tokenizer.encode(f" {', '.join(terms)}.")[:_MOST_TERM_TOKENS]
         prompt = [tokenizer.sot_prev, *hint] if terms else []
-        encoded = self._encode(tape, clips)
+        encoded = self._encode(buffer, clips)
         results = self._model.generate(
             _view(encoded),
             [[*prompt, *tokenizer.sot_sequence, tokenizer.no_timestamps]] * len(clips),
@@ -139,13 +142,13 @@ class Recogniser:
             placed.append(_place(tokenizer, text, path, len(clip)) if path else [])
         return placed
 
-    def _encode(self, tape: Tape, clips: Sequence[Clip]) -> np.ndarray:
+    def _encode(self, buffer: AudioBuffer, clips: Sequence[Clip]) -> np.ndarray:
         # A short recording is heard straight after its language is found: encode it once.
         if (judged := self._judged) and list(map(id, judged[0])) == list(map(id, clips)):
             return judged[1]
         encoded = []
         # One at a time, which is faster than a batch, as more of it stays in the CPU's cache.
-        for samples in map(tape.samples, clips):
+        for samples in map(buffer.samples, clips):
             padded = np.pad(samples, (0, _WINDOW_SAMPLES - len(samples)))
             features = np.ascontiguousarray(self._log_mel(padded, padding=0))
             encoded.append(np.array(self._model.encode(_view(features[None]))))
@@ -217,17 +220,17 @@ def _first_fault(words: Sequence[_Placed], voiced: np.ndarray) -> int | None:
 
 
 def _salvage(
-    tape: Tape, clip: Clip, words: list[_Placed], fault: int
+    buffer: AudioBuffer, clip: Clip, words: list[_Placed], fault: int
 ) -> tuple[list[_Placed], list[Clip]]:
     """The words before the last pause ahead of a fault, and what to hear again."""
     if fault > 2 * _SHORTEST_RETRY:
         first = max(fault - frames_in(4), _SHORTEST_RETRY)
-        cut = tape.best_cut(clip, first, min(fault + _PAUSE, len(clip) - 1))
+        cut = buffer.best_cut(clip, first, min(fault + _PAUSE, len(clip) - 1))
         kept = [word for word in words if word.start < fault and word.start + word.end < 2 * cut]
         return kept, [clip[cut:]]
     if len(clip) < 3 * _SHORTEST_RETRY:
         return [], [clip]
-    return [], np.split(clip, [tape.best_cut(clip, len(clip) // 3, len(clip) * 2 // 3)])
+    return [], np.split(clip, [buffer.best_cut(clip, len(clip) // 3, len(clip) * 2 // 3)])
 
 
 def _widened(words: Sequence[_Placed], voiced: np.ndarray) -> Iterator[_Placed]:
@@ -243,7 +246,7 @@ def _widened(words: Sequence[_Placed], voiced: np.ndarray) -> Iterator[_Placed]:
         yield _Placed(word.text, int(start), word.end + (int(after[0]) if len(after) else 0))
 
 
-def _timed(tape: Tape, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:
+def _timed(buffer: AudioBuffer, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:
     """Alignment stretches a word over any pause beside it: keep its longest run of speech."""
     positions = np.arange(word.start, max(word.end, word.start + 1))
     frames = clip[positions[voiced[positions]]]
@@ -256,4 +259,4 @@ def _timed(tape: Tape, clip: Clip, voiced: np.ndarray, word: _Placed) -> Word:
                 break
     runs = np.split(frames, np.flatnonzero(np.diff(frames) > _PAUSE) + 1)
     run = max(reversed(runs), key=len)
-    return Word(word.text, tape.time(run[0]), tape.time(run[-1] + 1))
+    return Word(word.text, buffer.time(run[0]), buffer.time(run[-1] + 1))

@@ -1,4 +1,4 @@
-"""A recording as it is heard: its samples on disk, and in memory only where there is speech."""
+"""A recording as it is read: its samples on disk, and in memory only where there is speech."""
 
 import os
 import tempfile
@@ -8,25 +8,22 @@ from threading import Lock
 from typing import Self
 
 import numpy as np
-from faster_whisper.vad import get_vad_model
 from numpy.typing import NDArray
 
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.audio.gain import FRAME, levelled
-from rbass.runtime import engines
+from rbass.audio.vad import VOICED, VoiceDetector
 
 Clip = NDArray[np.int64]
-"""The numbers of the frames that a recogniser hears at once. `SILENT` stands for a silent one."""
+"""The numbers of the frames that are transcribed at once. `SILENT` stands for a silent one."""
 SILENT = -1
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 LONGEST_CLIP = int(30 / FRAME_SECONDS)
-VOICED = 0.4
 
 # In frames.
 _SMOOTHING, _MARGIN, _SLACK, _LEAD_IN = 5, 10, 5, 47
 _REACH = _SMOOTHING + _LEAD_IN
 _MASKING_LEVEL = 0.04
-_CONTEXT_SAMPLES = 64
 _FULL_SCALE = 32767
 
 
@@ -34,8 +31,8 @@ def frames_in(seconds: float) -> int:
     return round(seconds / FRAME_SECONDS)
 
 
-class Tape:
-    """One thread may record while others read what it has handed out."""
+class AudioBuffer:
+    """One thread may fill it while others read what it has handed out."""
 
     def __init__(self, origin: float = 0) -> None:
         self.origin = origin
@@ -52,17 +49,17 @@ class Tape:
         with self._lock:
             self._file.close()
 
-    def record(self, chunks: Iterable[Samples], live: bool = False) -> Iterator[Clip]:
+    def fill(self, chunks: Iterable[Samples], live: bool = False) -> Iterator[Clip]:
         """The speech, in clips that end at pauses. Live ones are short, and never held back."""
         longest = LONGEST_CLIP // 2 if live else LONGEST_CLIP
         pending: Clip = np.empty(0, np.int64)
-        for speech, heard in self._speech(chunks):
+        for speech, decided in self._speech(chunks):
             pending = np.concatenate([pending, speech])
             while len(pending) > longest:
                 cut = self.best_cut(pending, longest * 3 // 4, longest)
                 yield pending[:cut]
                 pending = pending[cut:]
-            if live and len(pending) and heard - pending[-1] > frames_in(1):
+            if live and len(pending) and decided - pending[-1] > frames_in(1):
                 yield pending
                 pending = pending[:0]
         if len(pending):
@@ -118,7 +115,7 @@ class Tape:
 
     def _speech(self, chunks: Iterable[Samples]) -> Iterator[tuple[Clip, int]]:
         """Frames in or near speech, each time with the number of frames decided so far."""
-        detector, decided = _Detector(), 0
+        detector, decided = VoiceDetector(), 0
         for frames in levelled(self._measured(chunks)):
             with self._lock:
                 self._file.seek(0, os.SEEK_END)
@@ -139,25 +136,8 @@ class Tape:
 
 
 def has_speech(samples: Samples) -> bool:
-    with Tape() as tape:
-        return next(tape.record([samples]), None) is not None
-
-
-class _Detector:
-    """Silero, with its state carried from one stretch of frames to the next."""
-
-    def __init__(self) -> None:
-        engines.configure()
-        self._session = get_vad_model().session
-        self._h = self._c = np.zeros((1, 1, 128), np.float32)
-        self._context = np.zeros((1, _CONTEXT_SAMPLES), np.float32)
-
-    def __call__(self, frames: Samples) -> Samples:
-        tails = np.concatenate([self._context, frames[:, -_CONTEXT_SAMPLES:]])
-        inputs = {"input": np.hstack([tails[:-1], frames]), "h": self._h, "c": self._c}
-        voicing, self._h, self._c = self._session.run(None, inputs)
-        self._context = tails[-1:]
-        return voicing.ravel()
+    with AudioBuffer() as buffer:
+        return next(buffer.fill([samples]), None) is not None
 
 
 def _look_up(values: "array[float]", clip: Clip) -> NDArray[np.float64]:

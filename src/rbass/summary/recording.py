@@ -10,7 +10,7 @@ import numpy as np
 from rbass.asr import transcribe as transcription
 from rbass.asr.transcribe import NO_SPEECH, for_few_clips, for_many_clips
 from rbass.asr.whisper import Recogniser
-from rbass.audio.buffer import LONGEST_CLIP, SILENT, Clip, Tape, frames_in
+from rbass.audio.buffer import LONGEST_CLIP, SILENT, AudioBuffer, Clip, frames_in
 from rbass.options import ENGLISH_DRAFT, OTHER_DRAFT
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.extraction import Extractor, even_blocks
@@ -32,9 +32,9 @@ def summaries(media: Media, extract: Extractor, live: bool) -> Iterator[Summary]
     """The final summary; if `live`, after one for each stretch of speech that arrives."""
     warnings: list[str] = []
     warn = transcription.collecting(warnings)
-    with Tape(extract.options.start) as tape:
-        cascade = _Cascade(tape, extract, live)
-        clips = transcription.record(tape, media, extract.options, warn, live)
+    with AudioBuffer(extract.options.start) as buffer:
+        cascade = _Cascade(buffer, extract, live)
+        clips = transcription.speech_clips(buffer, media, extract.options, warn, live)
         for group in transcription.as_they_come(clips) if live else [clips]:
             if cascade.draft(group) and live:
                 yield replace(cascade.summary(final=False), warnings=list(warnings))
@@ -45,8 +45,8 @@ def summaries(media: Media, extract: Extractor, live: bool) -> Iterator[Summary]
 
 
 class _Cascade:
-    def __init__(self, tape: Tape, extract: Extractor, live: bool) -> None:
-        self._tape, self._extract, self._live = tape, extract, live
+    def __init__(self, buffer: AudioBuffer, extract: Extractor, live: bool) -> None:
+        self._buffer, self._extract, self._live = buffer, extract, live
         self._options = extract.options
         self._language = self._options.language or ""
         self._gated = not self._options.keep_all
@@ -62,30 +62,30 @@ class _Cascade:
         self._drafter = self._drafter or self._begin(opening)
         # Shown a prompt, a small model repeats it more often than it learns from it.
         terms = () if self._gated else self._options.terms
-        words = transcription.hear_all(
-            self._drafter, self._tape, chain(opening, clips), self._language, terms
+        words = transcription.transcribe_clips(
+            self._drafter, self._buffer, chain(opening, clips), self._language, terms
         )
         self._words += words
         return bool(words)
 
     def summary(self, final: bool) -> Summary:
-        span = self._tape.origin, self._tape.end
+        span = self._buffer.origin, self._buffer.end
         if not self._words:
             blocks = [Stretch(*edges, False, 0.0) for edges in even_blocks(*span)]
-            return Summary("", None, self._tape.duration, blocks=blocks if span[1] else [])
+            return Summary("", None, self._buffer.duration, blocks=blocks if span[1] else [])
         document = Transcript(self._words, self._language, recognised=True)
         return self._extract(document, span, self._refine if self._gated else None, final)
 
     def _begin(self, opening: list[Clip]) -> Recogniser:
-        options, tape = self._options, self._tape
+        options, buffer = self._options, self._buffer
         if not self._live and len(opening) <= _HEARD_DIRECTLY:
             self._gated = False
         load = for_few_clips if self._live or len(opening) == 1 else for_many_clips
         first = load(options.draft or ENGLISH_DRAFT if self._gated else options.recogniser)
         if not self._language:
-            self._language, probability = first.language(tape, opening[:1])
+            self._language, probability = first.language(buffer, opening[:1])
             if self._gated and probability < _SURE_OF_LANGUAGE:
-                self._language, _ = for_few_clips(options.recogniser).language(tape, opening)
+                self._language, _ = for_few_clips(options.recogniser).language(buffer, opening)
         first.check(self._language)
         self._extract.check(self._language)
         if self._gated and not options.draft and self._language != "en":
@@ -95,32 +95,34 @@ class _Cascade:
     def _refine(
         self, sentences: Sequence[Sequence[Word]], chosen: Sequence[int]
     ) -> list[list[Word]]:
-        tape = self._tape
+        buffer = self._buffer
 
         def edge(position: int) -> int:
-            before = sentences[position - 1][-1].end if position else tape.origin
+            before = sentences[position - 1][-1].end if position else buffer.origin
             if position == len(sentences):
-                return tape.pause_between(before + 0.3, before + 1)
-            return tape.pause_between(before, sentences[position][0].start) if position else 0
+                return buffer.pause_between(before + 0.3, before + 1)
+            return buffer.pause_between(before, sentences[position][0].start) if position else 0
 
         spans = [(edge(position), edge(position + 1)) for position in chosen]
         fresh = sorted(set(spans) - self._accurate.keys())
         words: list[Word] = []
-        for batch in batched(_pack(tape, fresh), _CLIPS_AT_ONCE):
+        for batch in batched(_pack(buffer, fresh), _CLIPS_AT_ONCE):
             model = for_few_clips(self._options.recogniser)
-            words += chain(*model.hear(tape, batch, self._language, self._options.terms, _BEAM))
+            words += chain(
+                *model.transcribe(buffer, batch, self._language, self._options.terms, _BEAM)
+            )
         middles = [(word.start + word.end) / 2 for word in words]
         for span in fresh:
-            first, last = (bisect_left(middles, tape.time(frame)) for frame in span)
+            first, last = (bisect_left(middles, buffer.time(frame)) for frame in span)
             self._accurate[span] = without_stubs(words[first:last], self._language)
         return [self._accurate[span] for span in spans]
 
 
-def _pack(tape: Tape, spans: Sequence[Frames]) -> Iterator[Clip]:
+def _pack(buffer: AudioBuffer, spans: Sequence[Frames]) -> Iterator[Clip]:
     """Whisper's cost is by the half-minute, however little it holds, so sentences share clips."""
     clip = _GAP[:0]
     for span in spans:
-        speech = tape.speech_in(*span)
+        speech = buffer.speech_in(*span)
         if len(clip) and len(speech) and speech[0] != clip[-1] + 1:
             joined = np.concatenate([clip, _GAP, speech])
         else:
@@ -129,7 +131,7 @@ def _pack(tape: Tape, spans: Sequence[Frames]) -> Iterator[Clip]:
             yield clip
             joined = speech
         while len(joined) > LONGEST_CLIP:
-            cut = tape.best_cut(joined, LONGEST_CLIP // 2, LONGEST_CLIP)
+            cut = buffer.best_cut(joined, LONGEST_CLIP // 2, LONGEST_CLIP)
             yield joined[:cut]
             joined = joined[cut:]
         clip = joined

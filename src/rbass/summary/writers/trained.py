@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rbass.asr import transcribe as transcription
-from rbass.audio.buffer import Tape, has_speech
+from rbass.audio.buffer import AudioBuffer, has_speech
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.data.cutting import cut_blocks, spans
 from rbass.data.fbank import extract, fbank
@@ -86,15 +86,17 @@ class _Feed:
 
     def recognised(self, media: Media) -> Iterator[Block]:
         options, words = self._options, list[Word]()
-        with Tape(options.start) as tape:
-            clips = transcription.record(tape, media, options, self.warn, self._live)
+        with AudioBuffer(options.start) as buffer:
+            clips = transcription.speech_clips(buffer, media, options, self.warn, self._live)
             for group in transcription.as_they_come(clips) if self._live else [clips]:
-                more, self._language = transcription.hear(tape, group, options, self._language)
+                more, self._language = transcription.recognise(
+                    buffer, group, options, self._language
+                )
                 words += more
-                self._duration = tape.duration
+                self._duration = buffer.duration
                 if self._live:
                     yield from self._cut(words, timed=True, finished=False)
-            self._duration = tape.duration
+            self._duration = buffer.duration
         yield from self._cut(words, timed=True, finished=True)
 
     def written(self, document: Transcript) -> Iterator[Block]:
@@ -122,7 +124,7 @@ class _Feed:
 
     def _samples(self, media: Media) -> Iterable[Samples]:
         self._duration = 0.0
-        for chunk in transcription.listen(media, self._options, self.warn, self._live):
+        for chunk in transcription.read_excerpt(media, self._options, self.warn, self._live):
             self.spoken = self.spoken or has_speech(chunk)
             self._duration += len(chunk) / SAMPLE_RATE
             yield chunk
