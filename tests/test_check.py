@@ -39,9 +39,9 @@ def test_every_problem_is_listed_at_once_with_sizes_and_recurrences(tmp_path):
 
 
 def test_a_file_that_cannot_be_read_does_not_hide_the_next(tmp_path):
-    files = {"a.jsonl": b"\xff", "b.jsonl": "[\n{\n}\n]", "c.jsonl": "", "d.jsonl": "{}"}
+    files = {"a.jsonl": b"\xff\0\1\2", "b.jsonl": "[\n{\n}\n]", "c.jsonl": "", "d.jsonl": "{}"}
     found = survey(write(tmp_path, files), media=True, run_commands=False)
-    causes = ("a.jsonl: not UTF-8", "b.jsonl:1: not a JSON object", "d.jsonl:1: no transcript")
+    causes = ("a.jsonl: not text", "b.jsonl:1: not a JSON object", "d.jsonl:1: no transcript")
     assert all(cause in each for cause, each in zip(causes, found["problems"], strict=True))
     assert f"{tmp_path}/c.jsonl: gave no recordings" in found["warnings"]
 

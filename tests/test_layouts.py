@@ -60,7 +60,6 @@ def test_rows_with_times_are_segments_of_their_recording(tmp_path):
         ("id,start,end,text\na,0,2000000,b\n", "a.csv:2: has a time past"),
         ("id,split,start,end,text\na,val,0,1,b\na,test,1,2,c\n", "a.csv:3: split: 'test', where"),
         ("text,summary\na," + "b" * 30_001, "a.csv:2: a summary is over 30,000"),
-        (CSV.encode("cp1252"), r"a.csv: not UTF-8.*line 2"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
 )

@@ -17,23 +17,37 @@ from rbass.errors import InputError
 
 # A day of speech with a time on every word is about 15 million characters.
 MAX_LINE_CHARACTERS = 50_000_000
+_SAMPLE_BYTES = 20_000_000
+# What editors, spreadsheets and shells save. Rarer candidates would win on short texts by chance.
+_ENCODINGS = """
+ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255
+cp1256 cp1257 cp1258 cp874 cp932 cp949 gb18030 big5 euc-jp koi8-r iso8859-2 mac-roman cp850
+"""
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a user's UTF-8 file, gzipped or not, without their endings."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    """The lines of a user's text file, in any common encoding, gzipped or not, without endings."""
+    import chardet
+
+    opener = gzip.open if path.suffix.lower() == ".gz" else io.FileIO
     try:
-        with opener(path, "rt", encoding="utf-8", errors="surrogateescape") as file:
+        with io.BufferedReader(opener(path), _SAMPLE_BYTES) as data:
+            found = chardet.detect(
+                data.peek(), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS.split()
+            )["encoding"]
+            # A corpus may be ASCII for longer than the sample.
+            encoding = "utf-8" if found in ("ascii", None) else found
+            file = io.TextIOWrapper(data, encoding, errors="surrogateescape")
             lines = iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), "")
             for number, line in enumerate(lines, 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(f"{path}: a line is over {MAX_LINE_CHARACTERS:,} characters")
                 if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
-                    raise InputError(f"{path}: not UTF-8 text, at line {number}; save it as UTF-8")
+                    raise InputError(f"{path}: not text, or in mixed encodings, at line {number}")
                 # Files that were joined have a byte-order mark at each start.
                 yield line.removesuffix("\n").removeprefix("\ufeff")
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
