@@ -28,6 +28,16 @@ _LENGTH_TOLERANCE = 1.0
 _DAMAGES_NAMED = 5
 # Programs that cannot go back to fill in a length write about 2 or 4 GB.
 _UNKNOWN_WAV_LENGTH = 0x7FFF0000
+# FFmpeg goes by content, not by name, and some of its demuxers open whatever a file names: concat,
+# hls, dash, imf, image2, sdp, mlv. These read one file; mov follows references only if told to.
+_DEMUXERS = """
+aa aac aax ac3 ac4 act adx aea aiff amr amrnb amrwb apac ape aptx aptx_hd asf au avi avr bink bonk
+caf codec2 daud dfpwm dhav dsf dss dts dtshd dv eac3 epaf flac flv g722 g723_1 g726 g726le g728 g729
+gsm gxf hca hcom iamf ifv iff ilbc ircam ivr lc3 live_flv loas lxf matroska mlp mmf mov mp3 mpc mpc8
+mpeg mpegts mxf nistsphere nsp nsv nut nuv ogg oma osq pva pvf qcp qoa r3d rka rm rso sbc sds sdx
+shn siff sln smjpeg sox spdif swf tak truehd tta ty vivo voc vqf w64 wav wavarc wtv wv wve xwma
+alaw mulaw s8 u8 s16le s16be u16le u16be
+"""
 
 
 def read_audio(
@@ -38,8 +48,8 @@ def read_audio(
     A late start, a gap or a damaged frame becomes silence, and damage is told to `warn`.
     """
     name = name_of(media)
-    # A playlist must not make us fetch what it names. The size is of a WAV file's packets.
-    options = {"protocol_whitelist": "file", "max_size": "32768"}
+    # The size is of a WAV file's packets.
+    options = {"max_size": "32768"}
     surplus = _wav_surplus(media) if isinstance(media, Path) else 0
     if surplus:
         amount = "more" if surplus > 0 else "less"
@@ -51,9 +61,8 @@ def read_audio(
         options |= {"max_size": "4096", "probesize": "65536", "analyzeduration": "1000000"}
     elif media.suffix.lower() in (".wav", ".flac"):
         options |= {"analyzeduration": "1", "max_probe_packets": "1"}
-    source = os.path.abspath(media) if isinstance(media, Path) else media
     try:
-        with av.open(source, "r", options=options) as container:
+        with _open(media, options) as container:
             tracks = container.streams.audio
             if not tracks:
                 raise InputError(f"{name}: no audio track")
@@ -66,6 +75,17 @@ def read_audio(
     except (av.FFmpegError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"{name}: cannot be read as audio ({cause})") from None
+
+
+def _open(media: Media, options: dict[str, str]) -> InputContainer:
+    source = os.path.abspath(media) if isinstance(media, Path) else media
+    allowed = {"protocol_whitelist": "file", "format_whitelist": ",".join(_DEMUXERS.split())}
+    try:
+        return av.open(source, "r", options=options | allowed)
+    except av.ArgumentError:
+        # FFmpeg's answer to a format that is not on the list.
+        cause = "playlists, pictures and the like are not read"
+        raise InputError(f"{name_of(media)}: not a recording; {cause}") from None
 
 
 def excerpt(chunks: Iterable[Samples], start: float, end: float | None) -> Iterator[Samples]:
@@ -124,6 +144,8 @@ class _Track:
             self._note_damage()
         if failure and not self._seconds:
             raise failure
+        if self._stream.frames and not self._seconds:
+            raise ValueError("its audio is in another file, or was cut off")
 
     def _note_damage(self) -> None:
         if self._damaged[-1:] != [clock(self._seconds)]:
