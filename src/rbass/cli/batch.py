@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from rbass.errors import InputError
 from rbass.job import say
+from rbass.storage.atomic import write_whole
 from rbass.storage.inputs import Source, files_in
 
 STDIN = "-"
@@ -140,6 +141,4 @@ def _save(path: Path, text: str) -> None:
         return
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.partial")
-    partial.write_bytes(contents)
-    partial.replace(path)
+    write_whole(path, contents)

@@ -17,6 +17,7 @@ from rbass.errors import InputError
 from rbass.job import Job, progress, say
 from rbass.params import CorpusParams
 from rbass.records import SPLITS, Recording, Segment
+from rbass.storage.atomic import replacing
 from rbass.storage.files import digest, read_json, write_json
 
 
@@ -72,8 +73,9 @@ def _transcript(recording: Recording, corpus: CorpusParams, job: Job) -> list[Se
     with local_copy(located(recording.audio or "", job.out)) as path:
         if not (saved := job.checkpoints / f"{digest([path])}.json").exists():
             say(f"transcribing {recording.id}")
-            write_json(partial := saved.with_suffix(".partial"), _words(path, corpus))
-            partial.replace(saved)
+            words = _words(path, corpus)
+            with replacing(saved) as partial:
+                write_json(partial, words)
     return [Segment(**word) for word in read_json(saved)]
 
 

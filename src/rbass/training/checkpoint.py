@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from rbass.model.bundle import load_weights, save_weights, set_weights, weights_of
+from rbass.storage.atomic import replacing
 
 _OPTIMIZER = "optimizer/"
 
@@ -26,7 +27,6 @@ class Checkpoints:
     def __init__(self, folder: Path, model: nn.Module, optimizer: Optimizer) -> None:
         self._folder, self._model, self._optimizer = folder, model, optimizer
         self._last = folder / "last.safetensors"
-        self._partial = folder / "partial.safetensors"
 
     def resume(self) -> Standing:
         if not self._last.exists():
@@ -49,16 +49,16 @@ class Checkpoints:
 
     def save(self, standing: Standing) -> None:
         if standing.best_step == standing.step:
-            save_weights(self._model, self._partial)
-            self._partial.replace(self._best(standing))
+            with replacing(self._best(standing)) as partial:
+                save_weights(self._model, partial)
         tensors = weights_of(self._model) | {
             f"{_OPTIMIZER}{index}/{name}": tensor
             for index, state in self._optimizer.state_dict()["state"].items()
             for name, tensor in state.items()
         }
         contiguous = {name: tensor.contiguous() for name, tensor in tensors.items()}
-        save_file(contiguous, self._partial, {"standing": json.dumps(asdict(standing))})
-        self._partial.replace(self._last)
+        with replacing(self._last) as partial:
+            save_file(contiguous, partial, {"standing": json.dumps(asdict(standing))})
         for outdated in set(self._folder.glob("best-*")) - {self._best(standing)}:
             outdated.unlink()
 

@@ -7,6 +7,8 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
+from rbass.storage.atomic import write_whole
+
 # Its name sorts after `artifacts`, so a shelved run that has this file is whole.
 FILE = "journal.json"
 
@@ -34,6 +36,4 @@ class Journal(BaseModel):
     delivered: int = 0
 
     def save(self, folder: Path) -> None:
-        partial = folder / f"{FILE}.partial"
-        partial.write_text(self.model_dump_json(), encoding="utf-8")
-        partial.replace(folder / FILE)
+        write_whole(folder / FILE, self.model_dump_json().encode())
