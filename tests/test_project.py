@@ -80,6 +80,22 @@ def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
         assert not name or name in read_yaml(path)[section]
 
 
+@pytest.mark.parametrize(("recipe", "tokens"), [("whisper", 446), ("demo", 1000)])
+@pytest.mark.parametrize("recordings", [4, 48])
+def test_a_real_corpus_gets_settings_for_real_recordings(tmp_path, recipe, tokens, recordings):
+    splits = ["train"] * recordings + ["val", "test"]
+    for number in range(len(splits)):
+        (tmp_path / f"{number}.wav").write_text(str(number))
+    records = [{"audio": f"{n}.wav", "text": "a", "split": each} for n, each in enumerate(splits)]
+    project.create(tmp_path / "new", recipe, write_manifest(tmp_path / "m.jsonl", records))
+    params = load_params(tmp_path / "new/params.yaml")
+    assert (params.blocks.seconds, params.search.max_tokens) == (10, tokens)
+    assert (params.corpus.train, params.labels.semantic.drop_share) == (None, 0.6)
+    assert params.bass.steps * params.bass.batch_size == 40 * recordings
+    assert params.bass.batch_size <= recordings
+    assert "calibrate" in build_graph(params)
+
+
 def test_a_bad_parameter_stops_any_stage_before_it_starts(tmp_path):
     (tmp_path / "params.yaml").write_text(DEMO.replace("  beam:", "  beams:"))
     done = run("rbass", "stage", "corpus", cwd=tmp_path, check=False)

@@ -1,5 +1,5 @@
 # Whisper as the backbone, so no recogniser is trained. These settings learn the demo corpus on a
-# CPU. Real recordings need more steps, and the changes marked "real".
+# CPU. `rbass init --corpus` writes others, for real recordings.
 seed: 0
 precision: auto
 part_size: 256
@@ -11,7 +11,7 @@ corpus:
   test: 200
 
 blocks:
-  seconds: 3 # real: 10, and at most 27
+  seconds: 3
 
 features:
   kind: whisper
@@ -49,7 +49,7 @@ gate:
   validation_size: 32
   train_recordings: 150
   width: 64
-  draft_tokens: 24 # real: as long as a summary
+  draft_tokens: 24
 
 scout:
   steps: 400
@@ -63,7 +63,7 @@ scout:
 
 search:
   beam: 4
-  max_tokens: 60 # real: longer than any summary, and at most 446
+  max_tokens: 60
 
 decode:
   split: test

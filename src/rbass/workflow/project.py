@@ -3,7 +3,9 @@
 import os
 import subprocess
 import sys
+from collections import Counter
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +27,15 @@ PARAMS_FILE = "params.yaml"
 DVC_FILE = "dvc.yaml"
 STATE = Path(".rbass")
 _RECIPES = files("rbass") / "recipes"
+# For the recipes whose own settings suit only the corpus that they generate.
+_WITH_CORPUS = _RECIPES / "with-corpus"
+_MOST_PASSES = 40
+_FEWEST_VALIDATIONS = 5
 _IGNORED = ("/.rbass/", "/work/", "/results/", "/dvc_plots/")
 
 
 def recipe_names() -> list[str]:
-    return sorted(each.name.removesuffix(".yaml") for each in _RECIPES.iterdir())
+    return sorted(each.name.removesuffix(".yaml") for each in _RECIPES.iterdir() if each.is_file())
 
 
 def create(
@@ -56,10 +62,10 @@ def create(
         if is_study(settings):
             _fit_study(settings, folder, corpus, language, punctuator)
         else:
-            _check_corpus(corpus, needs_media="features" in settings)
-        if settings["corpus"]["path"] is None:
-            # The demo's sizes say how much to generate, and are no limit on a real corpus.
-            settings["corpus"] = {}
+            recordings = _check_corpus(corpus, needs_media="features" in settings)
+            if settings["corpus"]["path"] is None:
+                settings = YAML().load((_WITH_CORPUS / f"{recipe}.yaml").read_text("utf-8"))
+                _fit_training(settings, recordings)
         settings["corpus"]["path"] = to_dvc.portable(corpus, folder)
     elif settings["corpus"]["path"]:
         raise InputError(f"the {recipe} recipe needs --corpus")
@@ -81,12 +87,28 @@ def create(
             subprocess.run(command, cwd=folder, env=quiet, check=True)
 
 
-def _check_corpus(corpus: Path, needs_media: bool) -> None:
-    piped = list(map(first_command, read_corpus(corpus, needs_media)))
-    if not piped:
+def _check_corpus(corpus: Path, needs_media: bool) -> int:
+    """Returns the number of training recordings."""
+    counts, piped = Counter[str](), False
+    for recording in read_corpus(corpus, needs_media):
+        counts[recording.split] += 1
+        piped = piped or bool(first_command(recording))
+    if not counts:
         raise InputError(f"{corpus}: no recordings")
-    if any(piped):
+    if piped:
         say(f"{corpus}: its scp files hold commands; if you trust them, set corpus.run_commands")
+    return counts["train"]
+
+
+def _fit_training(settings: Any, recordings: int) -> None:
+    """Shortens the stages whose batches are of recordings, which a small corpus soon overfits."""
+    recordings = max(recordings, 1)
+    for stage in (settings["bass"], settings["scout"]):
+        stage["batch_size"] = min(stage["batch_size"], recordings)
+        stage["steps"] = min(stage["steps"], ceil(_MOST_PASSES * recordings / stage["batch_size"]))
+        stage["validate_every"] = min(
+            stage["validate_every"], stage["steps"] // _FEWEST_VALIDATIONS
+        )
 
 
 def _fit_study(
