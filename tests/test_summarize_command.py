@@ -17,7 +17,7 @@ from rbass.api import Arguments
 from rbass.formats import summaries, transcripts
 from rbass.options import Options
 from rbass.summary.result import Chapter, Sentence, Stretch, Summary
-from rbass.text.captions import read_cues
+from rbass.text.readers import parse_transcript
 from rbass.text.transcript import Transcript, Word
 
 TEXT = " ".join(TALK)
@@ -49,7 +49,7 @@ def test_python_takes_every_option():
 def test_json_from_a_pipe_has_the_fields_of_the_python_result(talk):
     result = json.loads(piped(talk.read_bytes(), "summarize", "-", "--json", "--recogniser", TINY))
     assert result == {"file": "-", **rbass.summarize(talk, recogniser=TINY).to_dict()}
-    assert set(result["sentences"][0]) == {"text", "start", "end"}
+    assert set(result["sentences"][0]) == {"text", "start", "end", "speaker"}
     assert set(result["blocks"][0]) == {"start", "end", "kept", "relevance"}
     assert result["blocks"][-1]["end"] == result["duration"]
 
@@ -123,7 +123,7 @@ def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path)
     run("rbass", "transcribe", talk, "-o", tmp_path / "a.srt", "--recogniser", TINY)
     lines = (tmp_path / "a.srt").read_text().splitlines()
     assert (lines[0], lines[1][:7], lines[1][8]) == ("1", "00:00:0", ",")
-    cues = read_cues(lines, "a.srt")
+    cues = parse_transcript("\n".join(lines), "a.srt").cues
     assert " ".join(cue.text for cue in cues) == result["text"]
     assert (cues[0].start, cues[-1].end) == (
         result["words"][0]["start"],
@@ -135,7 +135,7 @@ def test_captions_fit_a_screen_and_keep_their_text():
     said = f"{TEXT.replace('.', '')} R&D <b> done".split()
     words = [Word(f"{text} ", 3599 + n / 3, 3599 + (n + 1) / 3) for n, text in enumerate(said)]
     lines = transcripts.as_vtt(Transcript(words, "en", 4000)).splitlines()
-    cues = read_cues(lines, "a.vtt")
+    cues = parse_transcript("\n".join(lines), "a.vtt").cues
     assert " ".join(cue.text for cue in cues).split() == said
     assert max(cue.end - cue.start for cue in cues) <= 7
     assert max(len(line) for line in lines if "&" not in line) <= 42

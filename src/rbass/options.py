@@ -1,9 +1,10 @@
 """What a user can ask for. The command line and the Python API share these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from pathlib import Path
+from typing import Self
 
 from rbass.errors import InputError
 
@@ -31,10 +32,9 @@ class Listening:
         terms = self.terms.split(",") if isinstance(self.terms, str) else self.terms
         object.__setattr__(self, "terms", tuple(filter(None, map(str.strip, terms))))
         if self.language:
-            code = self.language.strip().lower().replace("_", "-").partition("-")[0]
-            if not (code.isalpha() and len(code) in (2, 3)):
-                raise InputError(f"language: {self.language!r} is not a code such as en or hu")
-            object.__setattr__(self, "language", code)
+            from rbass.text.language import language_code
+
+            object.__setattr__(self, "language", language_code(self.language))
         if not (isfinite(self.start) and self.start >= 0):
             raise InputError("start: must be a time from 0 on")
         if self.end is not None and not (isfinite(self.end) and self.end > self.start):
@@ -67,3 +67,7 @@ class Options(Listening):
             raise InputError("a length must be 1 or more")
         if self.model and (self.sentences or self.words or self.abstractive):
             raise InputError("a trained model writes its own summary, at its own length")
+
+    def for_text(self) -> Self:
+        """Without the options that only a recording uses."""
+        return replace(self, track=1, draft=None, recogniser=RECOGNISER)

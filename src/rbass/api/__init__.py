@@ -2,17 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from rbass.errors import InputError
 from rbass.options import Listening, Options
-from rbass.storage.inputs import Media, Source, is_text, name_of, opened
+from rbass.storage.inputs import Media, Source, name_of, opened
 from rbass.summary.extraction import Extractor
 from rbass.summary.result import Summary
-from rbass.text import documents
 from rbass.text.clock import seconds_in
+from rbass.text.readers import is_transcript, parse_transcript, read_transcript
+from rbass.text.sentences import excerpt
+from rbass.text.tokens import has_letters
 from rbass.text.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -56,18 +59,18 @@ class Summarizer:
         self._options = Options(**_in_seconds(options))
         self._extract = Extractor(self._options)
 
-    def summarize(self, source: Source) -> Summary:
-        """`source` is a path or a binary file: audio, video, text, SRT or WebVTT."""
+    def summarize(self, source: Source | Transcript) -> Summary:
+        """`source` is a `Transcript`, or a recording or transcript as a path or a binary file."""
         return deque(self._read(source, live=False), maxlen=1)[0]
 
-    def stream(self, source: Source) -> Iterator[Summary]:
+    def stream(self, source: Source | Transcript) -> Iterator[Summary]:
         """A summary of what has been heard so far, as speech arrives. The last is `final`."""
         return self._read(source, live=True)
 
     def summarize_text(self, text: str) -> Summary:
-        """`text` is a transcript itself: plain, SRT or WebVTT."""
-        lines = text.removeprefix("\ufeff").splitlines()
-        return next(self._summaries(documents.parse(lines, "<text>", self._options), live=False))
+        """`text` is a transcript itself, in any of the formats that are text."""
+        transcript = parse_transcript(text, "<text>", self._options.language)
+        return next(self._summaries(self._wanted(transcript, "<text>"), live=False))
 
     def load(self) -> None:
         """Fetches the trained model now, if there is one, rather than at the first input."""
@@ -84,12 +87,37 @@ class Summarizer:
 
             return Trained(folder, self._options)
 
-    def _read(self, source: Source, live: bool) -> Iterator[Summary]:
+    def _read(self, source: Source | Transcript, live: bool) -> Iterator[Summary]:
+        if isinstance(source, Transcript):
+            yield self._of_transcript(source)
+            return
         with opened(source, live) as media:
-            if isinstance(media, Path) and is_text(media):
-                yield from self._summaries(documents.read_document(media, self._options), False)
+            if isinstance(media, Path) and is_transcript(media):
+                transcript = read_transcript(media, self._options.language)
+                yield from self._summaries(self._wanted(transcript, name_of(media)), False)
             else:
                 yield from self._summaries(media, live)
+
+    def _of_transcript(self, transcript: Transcript) -> Summary:
+        """As of the recording that it came from, in which no speech is no error."""
+        transcript = replace(transcript, language=self._options.language or transcript.language)
+        summary = Summary("", None, transcript.duration)
+        if transcript.words:
+            summary = next(self._summaries(self._wanted(transcript, "<transcript>"), live=False))
+        return replace(summary, warnings=[*transcript.warnings, *summary.warnings])
+
+    def _wanted(self, transcript: Transcript, name: str) -> Transcript:
+        """The part that the options ask for, if they all apply to it."""
+        options, plain = self._options, self._options.for_text()
+        if unused := [key for key, value in vars(options).items() if value != getattr(plain, key)]:
+            raise InputError(f"{name}: is a transcript, and --{unused[0]} is for recordings")
+        if ranged := options.start or options.end:
+            if not transcript.timed:
+                raise InputError(f"{name}: has no times, so no time range can be taken from it")
+            transcript = excerpt(transcript, options.start, options.end)
+        if not any(has_letters(word.text) for word in transcript.words):
+            raise InputError(f"{name}: holds no text{' in that time range' if ranged else ''}")
+        return transcript
 
     def _summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
         if self._trained:
@@ -101,12 +129,12 @@ class Summarizer:
         return summaries(source, self._extract, live)
 
 
-def summarize(source: Source, **options: Unpack[Arguments]) -> Summary:
+def summarize(source: Source | Transcript, **options: Unpack[Arguments]) -> Summary:
     """The summary of a recording or a transcript. Raises `InputError` if it cannot be read."""
     return Summarizer(**options).summarize(source)
 
 
-def stream(source: Source, **options: Unpack[Arguments]) -> Iterator[Summary]:
+def stream(source: Source | Transcript, **options: Unpack[Arguments]) -> Iterator[Summary]:
     """Summaries of a recording as it arrives. Nothing is read until the first is asked for."""
     return Summarizer(**options).stream(source)
 
@@ -116,6 +144,6 @@ def transcribe(source: Source, **options: Unpack[ListeningArguments]) -> Transcr
     from rbass.asr import transcribe as transcription
 
     with opened(source) as media:
-        if is_text(media):
+        if is_transcript(media):
             raise InputError(f"{name_of(media)}: not a recording")
         return transcription.transcribe(media, Listening(**_in_seconds(options)))

@@ -9,7 +9,8 @@ from typing import Any
 import pandas as pd
 
 from rbass.api import InputError, Summarizer
-from rbass.storage.inputs import MEDIA_SUFFIXES, TEXT_SUFFIXES
+from rbass.storage.inputs import MEDIA_SUFFIXES
+from rbass.text.readers import SUFFIXES
 
 
 class _Model:
@@ -40,7 +41,7 @@ class _Model:
 
 
 def _names_a_file(text: str) -> bool:
-    named = "\n" not in text and Path(text).suffix.lower() in MEDIA_SUFFIXES | TEXT_SUFFIXES
+    named = "\n" not in text and Path(text).suffix.lower() in MEDIA_SUFFIXES | SUFFIXES
     return named and (" " not in text or os.path.isfile(text))
 
 

@@ -71,11 +71,12 @@ def summarize(
     punctuator: Annotated[Path | None, Option(help="A trained punctuator's folder.")] = None,
     force: Force = False,
 ) -> None:
-    """Summarize audio, video or a transcript (text, SRT, VTT)."""
+    """Summarize audio, video or a transcript (text, captions, a meeting's export)."""
     from rbass.api import Summarizer
     from rbass.cli.batch import Batch
     from rbass.runtime.engines import take_over_allocator
-    from rbass.storage.inputs import MEDIA_SUFFIXES, TEXT_SUFFIXES
+    from rbass.storage.inputs import MEDIA_SUFFIXES
+    from rbass.text.readers import SUFFIXES
 
     take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
@@ -107,7 +108,7 @@ def summarize(
             elif text != shown:
                 yield f"--- after {clock(summary.duration or 0)} ---\n{(shown := text)}"
 
-    batch = Batch("summary", suffix, MEDIA_SUFFIXES | TEXT_SUFFIXES, out, force, options)
+    batch = Batch("summary", suffix, MEDIA_SUFFIXES | SUFFIXES, out, force, options)
     raise typer.Exit(bool(batch.run(files or [], work)))
 
 
@@ -180,7 +181,7 @@ def _suffix(form: str | None, as_json: bool, out: Path | None, formats: tuple[st
 
 def _render(summary: "Summary", task: "Task", suffix: str) -> str:
     from rbass.formats import summaries
-    from rbass.storage.inputs import is_text
+    from rbass.text.readers import is_transcript
 
     if suffix == "json":
         return _json(task, summary.to_dict())
@@ -189,7 +190,7 @@ def _render(summary: "Summary", task: "Task", suffix: str) -> str:
     if suffix == "md":
         return summaries.as_markdown(summary, task.title)
     url = None
-    if task.path.is_file() and not is_text(task.path):
+    if task.path.is_file() and not is_transcript(task.path):
         media = task.path.resolve()
         near = task.target and os.path.relpath(media, task.target.resolve().parent)
         url = quote(os.fsencode(near)) if near else media.as_uri()

@@ -11,7 +11,7 @@ from rbass.data.problems import Problems
 from rbass.data.splits import SPLIT_NAMES, fill_splits
 from rbass.errors import InputError
 from rbass.storage.inputs import MEDIA_SUFFIXES, files_in
-from rbass.text.captions import read_cues
+from rbass.text.readers import parse_transcript
 
 # The preferred first. yt-dlp saves a video's description with the last.
 _SUMMARY_ENDINGS = (".summary.txt", ".txt", ".description")
@@ -91,4 +91,5 @@ def _transcript(found: list[Path]) -> list[dict[str, Any]]:
         names = ", ".join(path.name for path in found)
         raise ValueError(f"has captions in several files ({names}); keep those of what is said")
     path = min(found, key=lambda path: _CAPTION_SUFFIXES.index(path.suffix.lower()))
-    return [cue._asdict() for cue in read_cues(list(corpus_lines(path)), str(path))]
+    transcript = parse_transcript("\n".join(corpus_lines(path)), str(path))
+    return [vars(cue) for cue in transcript.cues]

@@ -4,38 +4,46 @@ import html
 from collections.abc import Iterator
 
 from rbass.text.sentences import split
-from rbass.text.transcript import Transcript, Word, join
+from rbass.text.transcript import Sentence, Transcript, Word, join
 
 # The usual limits of subtitling: two lines of 42 characters, for up to 7 seconds.
 _LINE, _LONGEST_SECONDS = 42, 7
 
 
+def spoken(sentence: Sentence) -> str:
+    return f"{sentence.speaker}: {sentence.text}" if sentence.speaker else sentence.text
+
+
 def as_text(transcript: Transcript) -> str:
-    return "\n".join(map(join, _sentences(transcript)))
+    return "\n".join(map(spoken, transcript.sentences))
 
 
 def as_srt(transcript: Transcript) -> str:
     cues = enumerate(_cues(transcript), 1)
-    return "\n".join(f"{n}\n{timing.replace('.', ',')}\n{text}\n" for n, (timing, text) in cues)
+    return "\n".join(f"{n}\n{_timing(cue).replace('.', ',')}\n{spoken(cue)}\n" for n, cue in cues)
 
 
 def as_vtt(transcript: Transcript) -> str:
-    cues = (f"{timing}\n{html.escape(text, quote=False)}\n" for timing, text in _cues(transcript))
-    return "\n".join(["WEBVTT\n", *cues])
+    def payload(cue: Sentence) -> str:
+        voice = f"<v {html.escape(cue.speaker, quote=False)}>" if cue.speaker else ""
+        return voice + html.escape(cue.text, quote=False)
+
+    return "\n".join(["WEBVTT\n", *(f"{_timing(c)}\n{payload(c)}\n" for c in _cues(transcript))])
 
 
-def _sentences(transcript: Transcript) -> list[list[Word]]:
-    document = Transcript(transcript.words, transcript.language, timed=True)
-    return split(document, heard=True) if transcript.words else []
+def _cues(transcript: Transcript) -> Iterator[Sentence]:
+    """One speaker's cues never overlap."""
+    shown_until: dict[str | None, float] = {}
+    screens = [screen for sentence in split(transcript) for screen in _screens(sentence)]
+    for words in sorted(screens, key=lambda words: words[0].start):
+        speaker = words[0].speaker
+        start = max(words[0].start, shown_until.get(speaker, 0))
+        shown_until[speaker] = end = max(words[-1].end, start + 0.01)
+        yield Sentence("\n".join(_lines(words)), start, end, speaker)
 
 
-def _cues(transcript: Transcript) -> Iterator[tuple[str, str]]:
-    shown_until = 0.0
-    for sentence in _sentences(transcript):
-        for words in _screens(sentence):
-            start = max(words[0].start, shown_until)
-            shown_until = max(words[-1].end, start + 0.01)
-            yield f"{_stamp(start)} --> {_stamp(shown_until)}", "\n".join(_lines(words))
+def _timing(cue: Sentence) -> str:
+    return f"{_stamp(cue.start or 0)} --> {_stamp(cue.end or 0)}"
 
 
 def _screens(words: list[Word]) -> list[list[Word]]:

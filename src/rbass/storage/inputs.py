@@ -19,9 +19,17 @@ _MEDIA = """
 mpg mts oga ogg ogv opus sph spx ts w64 wav webm wma wmv wv
 """
 MEDIA_SUFFIXES = frozenset(f".{name}" for name in _MEDIA.split())
-TEXT_SUFFIXES = frozenset((".txt", ".srt", ".vtt"))
 _HEAD_BYTES = 2048
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
+_CONTROL = re.compile(rb"[\x00-\x06\x10-\x19]")
+# UTF-16 and UTF-32, Word, PDF, and old Word.
+_TEXT_SIGNATURES = (
+    b"\xff\xfe",
+    b"\xfe\xff",
+    b"\0\0\xfe\xff",
+    b"PK\3\4",
+    b"%PDF",
+    b"\xd0\xcf\x11\xe0",
+)
 
 
 class _Copy(Path):
@@ -47,13 +55,9 @@ def files_in(folder: Path, suffixes: frozenset[str]) -> list[Path]:
     return sorted(found)
 
 
-def is_text(media: Media) -> bool:
-    if not isinstance(media, Path):
-        return False
-    if (suffix := media.suffix.lower()) in MEDIA_SUFFIXES | TEXT_SUFFIXES:
-        return suffix in TEXT_SUFFIXES
-    with media.open("rb") as file:
-        return _looks_like_text(file.read(_HEAD_BYTES))
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
 
 
 @contextmanager
@@ -72,7 +76,7 @@ def opened(source: Source, live: bool = False) -> Iterator[Media]:
                 return
             source = stack.enter_context(path.open("rb", buffering=0))
         pipe: Any = _Pipe(source)
-        if live and not (source.seekable() or _looks_like_text(pipe.head)):
+        if live and not (source.seekable() or looks_like_text(pipe.head)):
             yield pipe
             return
         copy = _Copy(stack.enter_context(tempfile.TemporaryDirectory()), "input")
@@ -82,8 +86,9 @@ def opened(source: Source, live: bool = False) -> Iterator[Media]:
         yield copy
 
 
-def _looks_like_text(head: bytes) -> bool:
-    return not _CONTROL.search(head)
+def looks_like_text(head: bytes) -> bool:
+    """Or like a document. Anything else may be a recording."""
+    return head.startswith(_TEXT_SIGNATURES) or not _CONTROL.search(head)
 
 
 class _Pipe:

@@ -1,27 +1,32 @@
-"""From a document's words to its summary."""
+"""From a transcript to its summary."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from math import ceil
-
-import numpy as np
+from itertools import chain, groupby
+from math import inf
 
 from rbass.errors import InputError
 from rbass.options import REWRITER, Options
+from rbass.summary.blocks import blocks_of
 from rbass.summary.chapters import chapters
-from rbass.summary.ranking import WHOLE_UP_TO, Ranking, default_length
-from rbass.summary.result import Chapter, Sentence, Stretch, Summary
-from rbass.text import sentences as splitting
+from rbass.summary.passages import Passage, passages
+from rbass.summary.ranking import Ranking, default_length
+from rbass.summary.result import Chapter, Summary
+from rbass.text.sentences import split
 from rbass.text.tokens import written_words
-from rbass.text.transcript import Transcript, Word, join
+from rbass.text.transcript import Sentence, Transcript, Word, join
 
-BLOCK_SECONDS = 10
+WHOLE_UP_TO = 4
+"""An input of this many sentences is its own summary."""
 _WORDS_A_SENTENCE = 20
 # A rewriter is given an extract this many times as long as the summary that it is to write.
 _MATERIAL = 4
 
 Refine = Callable[[Sequence[Sequence[Word]], Sequence[int]], list[list[Word]]]
-"""Given all the sentences, the accurate words of those at some positions."""
+"""Given all the passages of a draft, the accurate words of those at some positions."""
+Quotation = dict[tuple[int, int], Sentence]
+"""Sentences by the position of the input's sentence that they stand for, then by their order."""
 
 
 class Extractor:
@@ -30,53 +35,59 @@ class Extractor:
 
     def __call__(
         self,
-        document: Transcript,
+        transcript: Transcript,
         span: tuple[float, float] | None = None,
         refine: Refine | None = None,
         final: bool = True,
     ) -> Summary:
         """`span` is given for a recording. While more may come, the summary is an extract."""
-        options, language = self.options, document.language or "en"
-        split = self._split(document, heard=span is not None)
-        texts = [join(sentence) for sentence in split]
-        ranking = Ranking(texts, language, options.terms, heard=span is not None)
-        rewrite = options.abstractive and final and len(split) > WHOLE_UP_TO
+        options, language = self.options, transcript.language or "en"
+        sentences = (self._punctuate if options.punctuator else split)(transcript)
+        texts = [join(sentence) for sentence in sentences]
+        units = passages(sentences, transcript)
+        said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]
+        ranking = Ranking(list(map(join, said)), language, options.terms, transcript.recognised)
+        rewrite = options.abstractive and final and len(sentences) > WHOLE_UP_TO
+        limits = options.sentences, options.words
         if rewrite:
             self.check(language)
-            count = options.sentences or default_length(len(split))
+            count = options.sentences or default_length(len(sentences))
             length = options.words or _WORDS_A_SENTENCE * count
-            everything = list(range(len(split)))
-            chosen = everything if options.keep_all else ranking.choose(words=_MATERIAL * length)
-        else:
-            chosen = ranking.choose(options.sentences, options.words)
+            limits = (len(sentences), None) if options.keep_all else (None, _MATERIAL * length)
+        chosen = _choose(ranking, units, texts, *limits)
 
-        passed = list(range(len(split))) if options.keep_all or (span and not refine) else chosen
-        if span is None and document.timed:
-            span = options.start, max(word.end for word in document.words)
-        blocks = _blocks(split, ranking.relevance, passed, span, gated=passed is chosen)
-        accurate = refine(split, chosen) if refine else [split[position] for position in chosen]
-        extract = {
-            n: _sentence(w, document.timed) for n, w in zip(chosen, accurate, strict=True) if w
-        }
-        if options.words and not rewrite:
-            extract = _fit(extract, options.words)
+        if refine:
+            whole = len(chosen) == len(units)
+            quotations = _accurate(
+                refine(said, chosen), [units[n] for n in chosen], transcript, whole
+            )
+        else:
+            quotations = [
+                {(n, 0): Sentence.of(sentences[n], transcript.timed) for n in units[each].quoted}
+                for each in chosen
+            ]
+        extract = _fit(quotations, *((None, None) if rewrite else limits))
         order = sorted(extract)
-        written = [extract[position].text for position in order]
-        for position, text in zip(order, written, strict=True):
-            texts[position] = text
+        written = [extract[key].text for key in order]
         if rewrite and written:
             written = self._rewrite(written, length, language)
-        found = chapters(texts, order, language) if order and final else []
+
+        everything = options.keep_all or (span and not refine)
+        kept = None if everything else {n for each in chosen for n in units[each].quoted}
+        if span is None and transcript.timed:
+            span = options.start, max(options.start, *(word.end for word in transcript.words))
+        relevance = [
+            value
+            for unit, value in zip(units, ranking.relevance.tolist(), strict=True)
+            for _ in unit.sentences
+        ]
         return Summary(
             " ".join(written),
-            document.language,
+            transcript.language,
             span and round(span[1] - span[0], 3),
-            [extract[position] for position in order],
-            blocks,
-            [
-                Chapter(title, split[first][0].start if document.timed else None, members)
-                for title, first, members in found
-            ],
+            [extract[key] for key in order],
+            blocks_of(sentences, relevance, kept, span),
+            _chapters(said, units, extract, transcript) if order and final else [],
             extractive=not rewrite,
             final=final,
         )
@@ -84,11 +95,6 @@ class Extractor:
     def check(self, language: str) -> None:
         if self.options.abstractive and self.options.rewriter == REWRITER and language != "en":
             raise InputError(f"{REWRITER} writes English only; name a rewriter for {language!r}")
-
-    def _split(self, document: Transcript, heard: bool) -> list[list[Word]]:
-        if not self.options.punctuator:
-            return splitting.split(document, heard)
-        return self._punctuate(document)
 
     @cached_property
     def _punctuate(self) -> Callable[[Transcript], list[list[Word]]]:
@@ -99,14 +105,18 @@ class Extractor:
 
         punctuator = Punctuator.load(Path(self.options.punctuator or ""))
 
-        def punctuate(document: Transcript) -> list[list[Word]]:
-            segments = [
-                Segment(text=text, start=start, end=end) if document.timed else Segment(text=text)
-                for text, start, end, *_ in document.words
-            ]
-            return [[Word(each.text + " ", *each.span)] for each in punctuator.sentences(segments)]
+        def segment(word: Word, timed: bool) -> Segment:
+            return (
+                Segment(text=word.text, start=word.start, end=word.end)
+                if timed
+                else Segment(text=word.text)
+            )
 
-        return punctuate
+        return lambda transcript: [
+            [Word(each.text + " ", *each.span, speaker)]
+            for speaker, turn in groupby(transcript.words, lambda word: word.speaker)
+            for each in punctuator.sentences([segment(word, transcript.timed) for word in turn])
+        ]
 
     def _rewrite(self, sentences: Sequence[str], length: int, language: str) -> list[str]:
         from rbass.summary.writers.rewriter import load
@@ -118,19 +128,65 @@ class Extractor:
         return [_cut(written[position], self.options.words) for position in sorted(best)]
 
 
-def _sentence(words: Sequence[Word], timed: bool) -> Sentence:
-    span = (words[0].start, max(word.end for word in words)) if timed else (None, None)
-    return Sentence(join(words), *span)
+def _choose(
+    ranking: Ranking,
+    units: Sequence[Passage],
+    texts: Sequence[str],
+    sentences: int | None,
+    words: int | None,
+) -> list[int]:
+    lengths = [len(written_words(text)) if words else 1 for text in texts]
+    if sum(lengths) <= (words or sentences or WHOLE_UP_TO):
+        return list(ranking)
+    only_questions = not any(unit.quotable for unit in units)
+    sizes = [
+        sum(lengths[n] for n in unit.quoted) if unit.quotable or only_questions else inf
+        for unit in units
+    ]
+    return ranking.choose(sentences, words, sizes)
 
 
-def _fit(best_first: dict[int, Sentence], limit: int) -> dict[int, Sentence]:
-    """The accurate words may be more than the draft's, on which the choice was made."""
-    fitted: dict[int, Sentence] = {}
-    for position, sentence in best_first.items():
-        if (length := len(written_words(sentence.text))) <= limit or not fitted:
-            fitted[position] = Sentence(_cut(sentence.text, limit), sentence.start, sentence.end)
-            limit -= length
-    return fitted
+def _accurate(
+    heard: Sequence[list[Word]], units: Sequence[Passage], draft: Transcript, whole: bool
+) -> list[Quotation]:
+    """The accurate words may part sentences otherwise, or show a question that the draft hid."""
+    quotations, unanswered = [], []
+    seen: set[Sentence] = set()
+    for words, unit in zip(heard, units, strict=True):
+        again = replace(draft, words=words)
+        sentences = split(again)
+        quotation: Quotation = {}
+        for passage in passages(sentences, again):
+            found = {(unit.sentences[0], n): Sentence.of(sentences[n]) for n in passage.sentences}
+            fresh = {key: sentence for key, sentence in found.items() if sentence not in seen}
+            seen.update(fresh.values())
+            if passage.quotable or whole:
+                quotation |= fresh
+            else:
+                unanswered.append(fresh)
+        quotations.append(quotation)
+    return quotations if any(quotations) else unanswered
+
+
+def _fit(best_first: Iterable[Quotation], sentences: int | None, words: int | None) -> Quotation:
+    """The choice was made on a draft, whose passages may be shorter. The best is always kept."""
+
+    def size(quotation: Iterable[Sentence]) -> int:
+        return sum(len(written_words(each.text)) if words else 1 for each in quotation)
+
+    fitted: Quotation = {}
+    room = words or sentences or inf
+    for quotation in best_first:
+        needed = size(sentence for key, sentence in quotation.items() if key not in fitted)
+        if needed <= room or not fitted:
+            fitted, room = fitted | quotation, room - needed
+    if not words or room >= 0:
+        return fitted
+    shortened: Quotation = {}
+    for key in sorted(fitted):
+        if (left := words - size(shortened.values())) > 0:
+            shortened[key] = replace(fitted[key], text=_cut(fitted[key].text, left))
+    return shortened
 
 
 def _cut(text: str, limit: int | None) -> str:
@@ -138,31 +194,27 @@ def _cut(text: str, limit: int | None) -> str:
     return text if limit is None or len(words) <= limit else "".join(words[:limit]).strip() + "…"
 
 
-def _blocks(
-    sentences: Sequence[Sequence[Word]],
-    relevance: np.ndarray,
-    passed: Sequence[int],
-    span: tuple[float, float] | None,
-    gated: bool,
-) -> list[Stretch]:
-    """A block is as relevant as the best sentence that it touches. Without times, it is one."""
-    kept, relevance = np.isin(range(len(sentences)), passed), relevance.round(3)
-    if span is None:
-        return [
-            Stretch(None, None, *pair)
-            for pair in zip(kept.tolist(), relevance.tolist(), strict=True)
-        ]
-    blocks = even_blocks(*span)
-    values, keeps = np.zeros(len(blocks)), np.full(len(blocks), not gated)
-    for words, value, keep in zip(sentences, relevance, kept, strict=True):
-        first = min(int(max(words[0].start - span[0], 0) // BLOCK_SECONDS), len(blocks) - 1)
-        touched = slice(first, max(ceil((words[-1].end - span[0]) / BLOCK_SECONDS), first + 1))
-        values[touched] = np.maximum(values[touched], value)
-        keeps[touched] |= keep
-    rows = zip(blocks, keeps.tolist(), values.tolist(), strict=True)
-    return [Stretch(*edges, keep, value) for edges, keep, value in rows]
-
-
-def even_blocks(start: float, end: float) -> list[tuple[float, float]]:
-    starts = [start + n * BLOCK_SECONDS for n in range(max(ceil((end - start) / BLOCK_SECONDS), 1))]
-    return [(round(float(time), 3), round(min(time + BLOCK_SECONDS, end), 3)) for time in starts]
+def _chapters(
+    said: Sequence[Sequence[Word]],
+    units: Sequence[Passage],
+    extract: Quotation,
+    transcript: Transcript,
+) -> list[Chapter]:
+    """Made of whole passages, so that none parts a question from its answer."""
+    holders = list(chain.from_iterable([n] * len(each.sentences) for n, each in enumerate(units)))
+    keys = sorted(extract)
+    # A list's items stay under their heading.
+    places = [holders[(units[holders[n]].headings or [n])[0]] for n, _ in keys]
+    members = {place: list(group) for place, group in groupby(range(len(keys)), places.__getitem__)}
+    texts = list(map(join, said))
+    for place, group in members.items():
+        texts[place] = " ".join(extract[keys[n]].text for n in group)
+    groups = list(members.values())
+    return [
+        Chapter(
+            title,
+            said[first][0].start if transcript.timed else None,
+            [position for number in numbers for position in groups[number]],
+        )
+        for title, first, numbers in chapters(texts, list(members), transcript.language or "en")
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import inf
 
 import numpy as np
 from rapidfuzz.fuzz import partial_ratio
@@ -9,11 +10,10 @@ from rapidfuzz.fuzz import partial_ratio
 from rbass.summary.phrases import Floats, Phrases
 from rbass.text.tokens import words, written_words
 
-WHOLE_UP_TO = 4
-"""An input of this many sentences is its own summary."""
 _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
 _FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
+_MOST_MISSES, _MOST_TRIED = 10, 500
 _ASIDE_SCALE = 0.2
 # So that a summary spans its input, sentences within this share of it from a chosen one lose.
 _NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
@@ -21,9 +21,9 @@ _NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
 _TERM_WORTH, _SENTENCE_COST = 0.3, 8
 
 
-def default_length(sentence_count: int) -> int:
-    """In sentences: 3 for a few minutes of speech, 8 for twenty, 14 for an hour."""
-    return min(max(round(0.6 * sentence_count**0.5), _SHORTEST_DEFAULT), _LONGEST_DEFAULT)
+def default_length(passage_count: int) -> int:
+    """In passages: 3 for a few minutes of speech, 8 for twenty, 14 for an hour."""
+    return min(max(round(0.6 * passage_count**0.5), _SHORTEST_DEFAULT), _LONGEST_DEFAULT)
 
 
 class Ranking:
@@ -32,7 +32,7 @@ class Ranking:
         sentences: Sequence[str],
         language: str,
         favoured: Sequence[str] = (),
-        heard: bool = False,
+        recognised: bool = False,
     ) -> None:
         self._sentences = sentences
         spoken = [words(sentence) for sentence in sentences]
@@ -45,7 +45,7 @@ class Ranking:
         # Nor is one about the subject if its terms occur nowhere else.
         aside = 1 + np.exp(-phrases.topicality / _ASIDE_SCALE)
         self._cost = thinness * aside * [len(each) + _SENTENCE_COST for each in spoken]
-        if heard:
+        if recognised:
             # A recogniser writes capitals, so a small letter shows a cut inside a sentence.
             cut = np.array([*(sentence[0].islower() for sentence in sentences), False])
             self._cost *= 1.0 + cut[:-1] + cut[1:]
@@ -74,28 +74,35 @@ class Ranking:
         phrases = self._phrases
         return np.bincount(phrases.sentence, worth[phrases.phrase], len(self._cost)) / self._cost
 
-    def choose(self, sentences: int | None = None, words: int | None = None) -> list[int]:
-        """Positions, best first. Under a limit in words, the best alone if none fits."""
-        count = len(self._sentences)
-        if words is None:
-            best = islice(self, sentences or default_length(count))
-            if count <= (sentences or WHOLE_UP_TO):
-                return list(self)
-            unrepeated: dict[str, int] = {}
-            for position in best:
-                unrepeated.setdefault(self._said[position], position)
-            return list(unrepeated.values())
-        chosen, misses = [], 0
-        for position in self:
-            if (length := len(written_words(self._sentences[position]))) <= words:
-                chosen.append(position)
-                words -= length
+    def choose(
+        self,
+        sentences: int | None = None,
+        words: int | None = None,
+        sizes: Sequence[float] | None = None,
+    ) -> list[int]:
+        """Positions, best first. Under a limit, the best alone if none fits.
+
+        `sizes` are in the limit's unit. Whatever has an infinite one is never chosen.
+        """
+        sizes = sizes or [len(written_words(each)) if words else 1 for each in self._sentences]
+        allowed: Iterator[int] = (position for position in self if sizes[position] < inf)
+        if not (limit := words or sentences):
+            allowed = islice(allowed, default_length(len(sizes)))
+        room: float = limit or inf
+        chosen: dict[str, int] = {}
+        misses: list[int] = []
+        for position in allowed:
+            if self._said[position] not in chosen and sizes[position] <= room:
+                chosen[self._said[position]] = position
+                room -= sizes[position]
+            else:
+                misses.append(position)
             # Far down the ranking, only fragments would fit.
-            elif (misses := misses + 1) > 10 and chosen:
+            if chosen and (len(misses) > _MOST_MISSES or room < (_FRAGMENT_WORDS if words else 1)):
                 break
-            if words < _FRAGMENT_WORDS and chosen:
+            if len(misses) > _MOST_TRIED:
                 break
-        return chosen or [next(iter(self))]
+        return list(chosen.values()) or misses[:1]
 
 
 def _mentions(said: str, term: str) -> bool:

@@ -13,9 +13,9 @@ from rbass.asr.whisper import Recogniser
 from rbass.audio.buffer import LONGEST_CLIP, SILENT, AudioBuffer, Clip, frames_in
 from rbass.options import ENGLISH_DRAFT, OTHER_DRAFT
 from rbass.storage.inputs import Media, name_of
-from rbass.summary.extraction import Extractor, even_blocks
-from rbass.summary.result import Stretch, Summary
-from rbass.text.sentences import without_stubs
+from rbass.summary.blocks import blocks_of
+from rbass.summary.extraction import Extractor
+from rbass.summary.result import Summary
 from rbass.text.transcript import Transcript, Word
 
 # Up to this many clips, a draft would cost as much as it saves.
@@ -71,7 +71,7 @@ class _Cascade:
     def summary(self, final: bool) -> Summary:
         span = self._buffer.origin, self._buffer.end
         if not self._words:
-            blocks = [Stretch(*edges, False, 0.0) for edges in even_blocks(*span)]
+            blocks = blocks_of([], [], set(), span)
             return Summary("", None, self._buffer.duration, blocks=blocks if span[1] else [])
         document = Transcript(self._words, self._language, recognised=True)
         return self._extract(document, span, self._refine if self._gated else None, final)
@@ -114,7 +114,7 @@ class _Cascade:
         middles = [(word.start + word.end) / 2 for word in words]
         for span in fresh:
             first, last = (bisect_left(middles, buffer.time(frame)) for frame in span)
-            self._accurate[span] = without_stubs(words[first:last], self._language)
+            self._accurate[span] = words[first:last]
         return [self._accurate[span] for span in spans]
 
 

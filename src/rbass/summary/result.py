@@ -3,13 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    start: float | None
-    end: float | None
-    """In seconds. None for text without times."""
+from rbass.text.transcript import Sentence
 
 
 @dataclass(frozen=True)

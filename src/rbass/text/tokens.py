@@ -11,6 +11,12 @@ _WORD = regex.compile(
     rf"|[[\p{{L}}\p{{N}}]--{_UNSPACED}][[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]*"
 )
 _WRITTEN_WORD = regex.compile(rf"(?V1)(?:{_UNSPACED}\p{{M}}*|[\S--{_UNSPACED}]+)\s*")
+_TERMINAL = r"(?:[^\P{Sentence_Terminal}.]|(?<!\. ?)\.)"
+CLOSERS = r"[\p{Pe}\p{Pf}\p{Pi}\"'*_]*"
+"""What may follow the mark that ends a sentence."""
+_MARK = regex.compile(rf"{_TERMINAL}(?!\.){CLOSERS}(?![a-zA-Z\d])")
+# Matched backwards from the end, which takes the same time on any length.
+_FINAL_MARK = regex.compile(rf"(?r){_TERMINAL}{CLOSERS}\s*")
 
 # NLTK's English list, less its contractions, which `words` splits into parts that are listed.
 _STOP_LIST = """
@@ -38,3 +44,17 @@ def content_words(text: str) -> list[str]:
 def written_words(text: str) -> list[str]:
     """Words as written, each with the space after it, so that joining them restores the text."""
     return _WRITTEN_WORD.findall(text)
+
+
+def ends_with_mark(text: str) -> bool:
+    """Whether it ends with a full stop or its like, in any script. An ellipsis is none."""
+    return bool(_FINAL_MARK.match(text))
+
+
+def has_letters(text: str) -> bool:
+    """Or digits."""
+    return any(map(str.isalnum, text))
+
+
+def count_marks(text: str) -> int:
+    return len(_MARK.findall(text))

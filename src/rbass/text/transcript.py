@@ -1,8 +1,10 @@
 """What was said: the one form that readers and recognisers give, and that outputs take."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
 
 class Word(NamedTuple):
@@ -23,6 +25,20 @@ def join(words: Iterable[Word]) -> str:
 
 
 @dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: float | None
+    end: float | None
+    """In seconds. None for text without times."""
+    speaker: str | None = None
+
+    @classmethod
+    def of(cls, words: Sequence[Word], timed: bool = True) -> Self:
+        start, end = (words[0].start, max(word.end for word in words)) if timed else (None, None)
+        return cls(join(words), start, end, words[0].speaker)
+
+
+@dataclass(frozen=True)
 class Transcript:
     words: list[Word]
     language: str | None
@@ -34,15 +50,32 @@ class Transcript:
     """Whether a recogniser timed each word, so that the gaps between words are real pauses."""
     breaks: frozenset[int] = frozenset()
     """Counts of words after which the layout ends a sentence."""
+    lists: tuple[range, ...] = ()
+    """The words of each list, whose heading is the sentence before them."""
+    cue_starts: tuple[int, ...] = ()
+    """The first word of each caption, line or turn in a file. Times inside one are estimates."""
 
     @property
     def text(self) -> str:
         return join(self.words)
+
+    @property
+    def cues(self) -> list[Sentence]:
+        """The shortest stretches whose times are known: a file's cues, or a recogniser's words."""
+        edges = [*(self.cue_starts or range(len(self.words))), len(self.words)]
+        return [Sentence.of(self.words[first:last], self.timed) for first, last in pairwise(edges)]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        from rbass.text.sentences import split
+
+        return [Sentence.of(words, self.timed) for words in split(self)]
 
     def to_dict(self) -> dict[str, Any]:
         words = [
             {"word": word.text.strip()} | dict(zip(Word._fields[1:], word[1:], strict=True))
             for word in self.words
         ]
+        sentences = list(map(asdict, self.sentences))
         fields = {name: getattr(self, name) for name in ("language", "duration", "warnings")}
-        return {"text": self.text, "words": words, **fields}
+        return {"text": self.text, "words": words, "sentences": sentences, **fields}

@@ -19,8 +19,8 @@ from rbass.nn.runtime import Runtime
 from rbass.options import Options
 from rbass.records import Block, Recording, Segment
 from rbass.storage.inputs import Media, name_of
-from rbass.summary.result import Sentence, Stretch, Summary
-from rbass.text.transcript import Transcript, Word, join
+from rbass.summary.result import Stretch, Summary
+from rbass.text.transcript import Sentence, Transcript, Word, join
 
 _WITH_PITCH = 43
 

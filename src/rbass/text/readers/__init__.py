@@ -1,0 +1,90 @@
+"""Reads a transcript in any format that we know. Each format's reader gives cues."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rbass.errors import InputError
+from rbass.storage.files import read_lines
+from rbass.storage.inputs import MEDIA_SUFFIXES, Media, head_of, looks_like_text, name_of
+from rbass.text.readers import (
+    ass,
+    captions,
+    docx,
+    markdown,
+    plain,
+    recognised,
+    stamped,
+    textgrid,
+    ttml,
+    unsupported,
+)
+from rbass.text.readers.cues import Reading, transcript_of
+from rbass.text.readers.markup import without_controls
+from rbass.text.transcript import Transcript
+
+MAX_BYTES = 100_000_000
+"""JSON with a time on every word takes 25 times the bytes of its text."""
+MAX_CHARACTERS = 20_000_000
+
+
+class Reader(NamedTuple):
+    suffixes: str
+    recognises: Callable[[Sequence[str]], bool]
+    """Whether these lines are in the format, whatever the file is called."""
+    read: Callable[[Sequence[str], str], Reading]
+    """Given the lines, and the file's name for messages."""
+
+
+READERS = (
+    Reader(".srt .vtt .sbv", captions.recognises, captions.read),
+    Reader(".ass .ssa", ass.recognises, ass.read),
+    Reader(".ttml .dfxp", ttml.recognises, ttml.read),
+    Reader(".textgrid", textgrid.recognises, textgrid.read),
+    Reader(".json", recognised.recognises, recognised.read),
+    Reader(".md .markdown", lambda _: False, markdown.read),
+)
+_BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes.split()}
+SUFFIXES = frozenset((".txt", ".docx", *_BY_SUFFIX))
+"""Of the files that a run over a folder takes for transcripts."""
+
+
+def is_transcript(media: Media) -> bool:
+    """Or some other document: anything but a recording."""
+    if not isinstance(media, Path) or (suffix := media.suffix.lower()) in MEDIA_SUFFIXES:
+        return False
+    return suffix in SUFFIXES or looks_like_text(head_of(media))
+
+
+def read_transcript(path: Path, language: str | None = None) -> Transcript:
+    """It may have no words. Without `language`, that is detected."""
+    name, head = name_of(path), head_of(path)
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{name}: a transcript may be up to {MAX_BYTES // 10**6} MB")
+    if kind := unsupported.binary(head):
+        raise unsupported.refusal(name, kind)
+    if docx.recognises(head):
+        return _parse(docx.lines_of(path, name, MAX_BYTES), name, "", language)
+    try:
+        lines = list(read_lines(path))
+    except InputError as error:
+        raise InputError(str(error).replace(str(path), name, 1)) from None
+    return _parse(lines, name, path.suffix.lower(), language)
+
+
+def parse_transcript(text: str, name: str, language: str | None = None) -> Transcript:
+    """`text` is the transcript itself, in any of the formats that are text."""
+    lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return _parse(lines, name, "", language)
+
+
+def _parse(lines: Sequence[str], name: str, suffix: str, language: str | None) -> Transcript:
+    lines = [without_controls(line) for line in lines]
+    known = next((each for each in READERS if each.recognises(lines)), None)
+    if not known and (kind := unsupported.markup(lines, suffix)):
+        raise unsupported.refusal(name, kind)
+    reader = known or _BY_SUFFIX.get(suffix)
+    reading = reader.read(lines, name) if reader else stamped.read(lines) or plain.read(lines)
+    if sum(len(cue.text) for cue in reading.cues) > MAX_CHARACTERS:
+        raise InputError(f"{name}: a transcript may hold up to {MAX_CHARACTERS:,} characters")
+    return transcript_of(reading, name, language)

@@ -1,0 +1,91 @@
+"""Finds who speaks, in lines that say so themselves: `Name: text`, `>>` and dialogue dashes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from rbass.text.language import identify
+from rbass.text.readers.cues import Cue, divided
+from rbass.text.readers.markup import without_sounds
+from rbass.text.readers.names import is_heading, is_shaped, speakers_among
+from rbass.text.tokens import ends_with_mark
+
+_LABEL = regex.compile(
+    r"(?:>>+ ?|- ?)?(?|\[([^\[\]:]{1,60})\](?::\s*|\s+|$)"
+    r"|([^\s:：][^:：]{0,59}?) ?(?::(?:\s+|$|(?=\p{Lu}))|：\s*))"
+)
+_CHEVRONS = regex.compile(r"^>>+\s*")
+_INNER_CHEVRONS = regex.compile(r"(?<=[.?!]) +(?=>>+ )")
+# Not a minus sign or an option: `-$500`, `- 5`, `-f`.
+_DASH = regex.compile(r"^[-–—](?:\s+(?=[\p{L}¿¡\"“])|(?=\p{Lu}[\p{Ll}'’]|I |[¿¡]))")
+_EVERY_CUE = 0.9
+
+
+def with_speakers(cues: Sequence[Cue]) -> list[Cue]:
+    """Without notes on sounds. A cue that has a speaker already keeps all its words."""
+    cues = [cue._replace(text=without_sounds(cue.text)) for cue in cues]
+    rows = [_INNER_CHEVRONS.sub("\n", cue.text).split("\n") for cue in cues]
+    unnamed = [each for cue, each in zip(cues, rows, strict=True) if not cue.speaker]
+    labels = [label[1] for each in unnamed for row in each if (label := _label(row))]
+    # A line that opens in lower case goes on from the last, so it would have no label.
+    unlabelled = sum(not (_label(each[0]) or each[0][:1].islower()) for each in unnamed if each[0])
+    language = identify(cue.text for cue in cues) if labels else None
+    speakers = speakers_among(labels, len(labels) + unlabelled, language)
+    named = [label for label in labels if label in speakers]
+    # Where a name is repeated on every cue, a cue without one is someone else's.
+    lasting = len(named) < _EVERY_CUE * len(unnamed) or all(a != b for a, b in pairwise(named))
+    turns = _Turns(speakers, lasting or all(cue.start is None for cue in cues))
+    return [part for cue, each in zip(cues, rows, strict=True) for part in turns.split(cue, each)]
+
+
+def _label(row: str) -> regex.Match | None:
+    return _LABEL.match(row) if ":" in row or "[" in row or "：" in row else None
+
+
+class _Turns:
+    def __init__(self, speakers: set[str], lasting: bool) -> None:
+        self._speakers, self._lasting = speakers, lasting
+        self._spellings: dict[str, str] = {}
+        self._speaker: str | None = None
+        self._last_row = "."
+
+    def split(self, cue: Cue, rows: Sequence[str]) -> Iterator[Cue]:
+        if cue.speaker or not self._lasting:
+            self._speaker = cue.speaker
+        dialogue = sum(bool(_DASH.match(row)) for row in rows) > 1
+        parts: list[Cue] = []
+        for row in rows:
+            text, opens = self._said(row, cue, dialogue)
+            if parts and not opens and parts[-1].speaker == self._speaker:
+                parts[-1] = parts[-1]._replace(text=f"{parts[-1].text}\n{text}")
+            else:
+                opens = opens or (cue.opens and not parts)
+                parts.append(cue._replace(text=text, speaker=self._speaker, opens=opens))
+            self._last_row = text.strip() or self._last_row
+        if cue.start is not None and len(parts) > 1:
+            times = divided(cue, [part.text for part in parts])
+            parts = [p._replace(start=a, end=b) for p, (a, b) in zip(parts, times, strict=True)]
+        if cue.speaker:
+            self._speaker = None
+        return iter(parts)
+
+    def _said(self, row: str, cue: Cue, dialogue: bool) -> tuple[str, bool]:
+        """The row's speech, and whether someone unnamed takes over there."""
+        if cue.speaker:
+            return row, False
+        label = _label(row)
+        if label and label[1] in self._speakers:
+            self._speaker = self._spellings.setdefault(label[1].casefold(), label[1])
+            return row[label.end() :], False
+        finished = ends_with_mark(self._last_row)
+        captioned = cue.start is not None
+        change = _CHEVRONS.match(row.lstrip())
+        if change and not finished and not row.lstrip()[change.end() :][:1].isalpha():
+            change = None  # A shift, as in `x >> 2`.
+        if captioned and (dialogue or finished):
+            change = change or _DASH.match(row.lstrip())
+        doubtful = label and finished and is_shaped(label[1]) and not is_heading(label[1])
+        if change or doubtful:
+            self._speaker = None
+        return row.lstrip()[change.end() :] if change else row, bool(change)
