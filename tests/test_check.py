@@ -1,11 +1,14 @@
 """`rbass check`."""
 
+import csv
 import json
 
-from corpora import archive, how2_release, matrix, noise, write
+import pytest
+from corpora import archive, how2_release, matrix, noise, read, write
 from helpers import run, write_manifest
 
 from rbass.data.survey import survey
+from rbass.records import SPLITS
 
 
 def test_every_problem_is_listed_at_once_with_sizes_and_recurrences(tmp_path):
@@ -61,3 +64,24 @@ def test_a_kaldi_folders_faults_are_all_found(tmp_path):
     places = [each.removeprefix(f"{tmp_path}/").partition(": ")[0] for each in problems]
     assert places == ["feats.scp:4", "text:2", "text:3", "text:6", "text:7"]
     assert len(survey(tmp_path, media=False, run_commands=False)["problems"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "separator", "encoding"), [("a.csv", ",", "cp1252"), ("a.txt", "\t", "utf-16")]
+)
+def test_excels_files_give_the_result_of_the_utf8_one(tmp_path, name, separator, encoding):
+    rows = [("split", "transcript", "summary")]
+    rows += [
+        (split, f"The café pays £{n}, José said.", "It’s\nsettled.")
+        for n, split in enumerate(SPLITS)
+    ]
+    for path, codec in ((tmp_path / name, encoding), (tmp_path / f"clean-{name}", "utf-8")):
+        with path.open("w", encoding=codec, newline="") as file:
+            csv.writer(file, delimiter=separator).writerows(rows)
+    assert read(tmp_path / name)[0][1:] == (
+        "train",
+        "The café pays £0, José said.",
+        ["It’s settled."],
+    )
+    saved, clean = (survey(tmp_path / each, True, False) for each in (name, f"clean-{name}"))
+    assert (saved["splits"], saved["problems"]) == (clean["splits"], [])

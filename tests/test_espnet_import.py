@@ -15,6 +15,8 @@ from helpers import BINS, FP32, make_job, write_manifest
 from projects import ROOT
 from typeguard import suppress_type_checks
 
+from rbass.data.cutting import cut_blocks
+from rbass.data.stored import read_recordings
 from rbass.errors import InputError
 from rbass.model.bundle import Bundle
 from rbass.model.espnet_import import check_vocabulary, import_recogniser
@@ -31,8 +33,10 @@ from rbass.params import (
 )
 from rbass.records import SPLITS, Block
 from rbass.stages import asr, bass, blocks, features
+from rbass.stages.corpus import run as run_corpus
 from rbass.storage.files import read_json
 from rbass.workflow import to_dvc
+from rbass.workflow.graph import build_graph
 
 # Under YAML 1.2, 09 is a number.
 WORDS = ["PAINT", "THE", "FENCE", "09", "NO"]
@@ -220,6 +224,26 @@ def test_dvc_watches_the_folder():
     assert [name for name in stages if "${asr.checkpoint}" in stages[name].get("deps", [])] == [
         "asr"
     ]
+
+
+@pytest.mark.parametrize(
+    ("frontend", "size"), [({"fs": "16k"}, 1250), ({"fs": 8000, "hop_length": 80}, 1000)]
+)
+def test_features_are_cut_at_the_frame_shift_of_the_models_frontend(
+    experiment, tmp_path, frontend, size
+):
+    config = yaml.safe_load((experiment / "config.yaml").read_text())
+    config |= {"frontend": "default", "frontend_conf": frontend}
+    (experiment / "config.yaml").write_text(yaml.safe_dump(config))
+    np.save(tmp_path / "a.npy", np.zeros((2500, BINS), np.float32))
+    line = {"features": "a.npy", "text": [{"text": "a", "start": 0, "end": 1}], "summary": "s"}
+    path = write_manifest(tmp_path / "m.jsonl", [line | {"id": s, "split": s} for s in SPLITS])
+    settings = read_yaml(ROOT / "params.yaml")
+    settings["corpus"], settings["asr"]["checkpoint"] = {"path": str(path)}, str(experiment)
+    params, job = parse_params(settings, "params.yaml"), make_job(tmp_path)
+    run_corpus(job, **build_graph(params)["corpus"].settings(params))
+    recording = next(read_recordings(job.out, "test"))
+    assert cut_blocks(recording, 2500, BlockParams())[0] == ("a", 0, size)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from rbass import bulk, s3
 from rbass.data.cutting import cut_blocks, cut_utterances
 from rbass.data.kaldi_objects import read_matrix
 from rbass.data.manifest import read_corpus
+from rbass.data.survey import survey
 from rbass.errors import InputError
 from rbass.params import BlockParams
 from rbass.workflow.object_store import _fetch, _is_text
@@ -168,10 +169,10 @@ def test_audio_in_an_archive_is_heard_as_in_a_file(tmp_path):
         ({"text": TEXT + "d four\n"}, r"text:4: 'd' is not in .*feats\.scp"),
         ({"segments": "a r 0 1\nb r 1 2\n"}, "text:3: 'c' is not in segments"),
         ({"segments": "a r 0 1\nb r 1,5 2\nc r 2 3"}, "segments:2: not `UTTERANCE"),
-        ({"segments": "a r 0 -1\nb r 1 2\nc r 2 3"}, "segments:1: .*end after the start"),
+        ({"segments": "a r 0 -2\nb r 1 2\nc r 2 3"}, "segments:1: .*end after the start"),
         ({"text": ""}, "all: `text` is missing or empty"),
         ({"summary": "z what"}, "summary:1: 'z' is no recording"),
-        ({"frame_shift": "0.02\n"}, "frame_shift: frames are 0.02 s apart"),
+        ({"frame_shift": "10\n"}, "frame_shift: .*less than or equal to 0.1"),
         ({"feats.scp": "a gone.ark:2\n"}, r"feats\.scp:1: gone\.ark: no such file"),
         ({"feats.scp": ""}, r"no wav\.scp or feats\.scp"),
         ({"feats.ark": b"a \0BCM \0\0"}, r"feats\.ark:2: no whole Kaldi object"),
@@ -196,3 +197,65 @@ def test_a_folder_whose_name_tells_no_split_is_not_mixed_into_the_others(tmp_pat
     )
     with pytest.raises(InputError, match="x: its name tells no split"):
         read(tmp_path)
+
+
+def test_a_segment_that_ends_at_minus_one_lasts_to_the_end(tmp_path):
+    segments = "".join(f"{key} {key} 0.5 -1\n" for key in "abc")
+    sounds = "".join(f"{key} a.wav\n" for key in "abc")
+    folder = write(tmp_path / "all", {"text": TEXT, "segments": segments, "wav.scp": sounds})
+    noise(folder / "a.wav", 3)
+    assert extracted(folder, tmp_path)["b"][0].transcript[0].span == (0.5, 3)
+
+    # A text recipe reads no audio, and must not put all the words in one block.
+    write(folder, {"text": TEXT.replace("one", "word " * 56)})
+    pieces = cut_blocks(next(read_corpus(folder, False)), None, BlockParams())
+    assert [len(piece.text.split()) for piece in pieces] == [26, 30]
+
+
+def test_segments_past_the_audio_are_named(tmp_path):
+    segments = "a a 0 3.4\nb b 0 5\nc c 1 90\n"
+    sounds = "".join(f"{key} a.wav\n" for key in "abc")
+    noise(write(tmp_path, {"text": TEXT, "segments": segments, "wav.scp": sounds}) / "a.wav", 3)
+    found = survey(tmp_path, media=True, run_commands=False)
+    assert found["problems"] == [
+        f"{tmp_path}/text:3: {tmp_path}/a.wav: 3.0 s long, but its transcript has a segment from "
+        "1 to 90; times are in seconds"
+    ]
+    assert f"{tmp_path}/text:2: 3.0 s long, so the segment that ends at 5" in found["warnings"][0]
+
+
+def test_how2s_utterances_are_joined_by_id_without_segments(tmp_path):
+    for path in list(how2_release(tmp_path / "how2").rglob("segments")):
+        path.unlink()
+    expected = ("-v0", "train", "hello there good bye 0", ["learn trick 0"])
+    assert min(read(tmp_path / "how2")) == expected
+    with pytest.raises(InputError, match=r"features cannot be aligned.*one of 3 problems"):
+        extracted(tmp_path / "how2", tmp_path)
+    assert extracted(tmp_path / "how2", tmp_path, align=False)["-v0"][0].text == expected[2]
+
+
+def test_the_stated_frame_shift_is_used(tmp_path):
+    folder = tmp_path / "all"
+    archive(folder / "feats.scp", {key + n: matrix(500) for key in "abc" for n in "12"})
+    text = "".join(f"{key}1 one two\n{key}2 three four\n" for key in "abc")
+    segments = "".join(f"{key}1 {key} 0 4\n{key}2 {key} 5 9\n" for key in "abc")
+    write(folder, {"text": text, "segments": segments})
+    with pytest.raises(InputError, match=r"last 10.0 s at 0.01 s a frame, and its segments 8.0 s"):
+        extracted(folder, tmp_path)
+    recording, frames = extracted(write(folder, {"frame_shift": "0.008\n"}), tmp_path)["a"]
+    expected = [("one two", 0, 500), ("three four", 500, 1000)]
+    assert cut_blocks(recording, len(frames), BlockParams(seconds=4)) == expected
+    assert cut_utterances(recording, len(frames), BlockParams(seconds=4)) == expected
+
+
+def test_how2s_frame_shift_is_used(tmp_path):
+    release = how2_release(tmp_path / "how2")
+    write(
+        release / "data", {f"{each.name}/frame_shift": "0.0095" for each in release.glob("data/*")}
+    )
+    video, frames = extracted(release, tmp_path)["-v0"]
+    assert [piece.start for piece in cut_blocks(video, len(frames), BlockParams())] == [
+        0,
+        1053,
+        2106,
+    ]

@@ -1,10 +1,15 @@
 """Tables, captioned folders and How2's text files."""
 
-import pytest
-from corpora import read, write
+import json
 
+import pytest
+from corpora import noise, read, write
+
+from rbass.data.cutting import cut_blocks
 from rbass.data.manifest import read_corpus
+from rbass.data.survey import survey
 from rbass.errors import InputError
+from rbass.params import BlockParams
 
 CSV = 'id,split,transcript,summary\n-1,train,"Hi, café",A\n2,val,"He said ""no""",B\n'
 ROWS = [("-1", "train", "Hi, café", ["A"]), ("2", "val", 'He said "no"', ["B"])]
@@ -111,3 +116,109 @@ def test_how2s_text_without_ids_is_matched_by_line(shared):
     assert sorted(row[1] for row in rows.values()) == sorted(["train", "val", "test"] * 2)
     _, split, transcript, (summary,) = rows["DOx-0ZSIZkA"]
     assert (split, transcript[:12], summary[:13]) == ("train", "hi everybody", "when choosing")
+
+
+@pytest.mark.parametrize("separator", "\t|")
+def test_a_quotation_over_several_rows_leaves_them_rows(tmp_path, separator):
+    sentences = ['"Stop, he said.', "Nobody moved.", 'Then they ran."']
+    rows = [f"x\t{n}.mp3\t{sentence}\t2\t\n" for n, sentence in enumerate(sentences)]
+    table = "".join(["client_id\tpath\tsentence\tup_votes\tage\n", *rows])
+    clips = {f"clips/{n}.mp3": "" for n in range(3)}
+    write(tmp_path, {"test.tsv": table.replace("\t", separator)} | clips)
+    assert [(each.audio, each.text) for each in read_corpus(tmp_path, True)] == [
+        (str(tmp_path / name), sentence) for name, sentence in zip(clips, sentences, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id\ttext\tsummary\na\t"one\ntwo\n\nthree"\tS\n',
+        'id\tsummary\ttext\na\tS\t"one\ntwo\nthree"\n',
+        'text\tsummary\tnotes\n"one\ntwo three"\tS\tx\n',
+        'id\ttext\tsummary\na\t"one\ttwo\nthree"\tS\n',
+    ],
+)
+def test_a_spreadsheets_cell_may_hold_several_lines(tmp_path, table):
+    assert [row[2:] for row in read(write(tmp_path, {"a.tsv": table}))] == [
+        ("one two three", ["S"])
+    ]
+
+
+@pytest.mark.parametrize("times", [("start,end,", "0,1,", "1,2,"), ("", "", "")])
+def test_rows_with_a_speaker_are_turns_of_their_recording(tmp_path, times):
+    table = "{}id,Speaker,text,summary\n{}a,Ada,Ready?,S\n{}a,2,Yes.,\n".format(*times)
+    (recording,) = read_corpus(write(tmp_path, {"a.csv": table}), needs_media=False)
+    turns = [(each.speaker, each.text) for each in recording.transcript]
+    assert (turns, recording.summaries) == ([("Ada", "Ready?"), ("2", "Yes.")], ["S"])
+
+
+DIALOGUE = "D: What brings you in?\n\nP: Pain.\nHere.\n\nD: Since when?\n\nP: Monday, 9:30.\n"
+TURNS = [
+    ("D", "What brings you in?"),
+    ("P", "Pain. Here."),
+    ("D", "Since when?"),
+    ("P", "Monday, 9:30."),
+]
+
+
+def turns(path, needs_media=False):
+    (recording,) = read_corpus(path, needs_media)
+    return [(each.speaker, each.text) for each in recording.transcript], recording.summaries
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m.jsonl": json.dumps({"text": text, "summary": "S"})}
+        for text in (
+            DIALOGUE,
+            " ".join(DIALOGUE.split()),
+            DIALOGUE.split("\n\n"),
+            [{"text": text, "speaker": speaker} for speaker, text in TURNS],
+            [{"text": ": ".join(t), "start": n, "end": n + 1} for n, t in enumerate(TURNS)],
+            "".join(f"[0:0{n}] {name}: {text}\n" for n, (name, text) in enumerate(TURNS)),
+        )
+    ]
+    + [
+        {"m.csv": f'text,summary\n"{DIALOGUE}",S\n'},
+        {"a.txt": DIALOGUE, "a.summary.txt": "S", "README.txt": "About", "notes.json": "{}"},
+        {"a.wav": "", "a.txt": DIALOGUE, "a.summary.txt": "S", "a.json": '{"views": 3}'},
+        {"a.wav": "", "a.txt": DIALOGUE, "a.description": "S"},
+        {"a.wav": "", "a.transcript.txt": DIALOGUE, "a.txt": "S"},
+        {"a.wav": "", "a.md": DIALOGUE, "a.txt": "S"},
+        {"audio/a.wav": "", "transcripts/a.txt": DIALOGUE, "summaries/a.txt": "S"},
+    ],
+    ids=" ".join,
+)
+def test_names_and_times_are_never_speech(tmp_path, files):
+    assert turns(write(tmp_path, files)) == (TURNS, ["S"])
+
+
+@pytest.mark.parametrize("text", ["step one : [music] stir", "NEVER: mix them. Note: - it burns"])
+def test_text_without_speakers_stays_as_it_is(tmp_path, text):
+    write(tmp_path, {"m.jsonl": json.dumps({"text": text})})
+    assert turns(tmp_path) == ([(None, text)], [])
+
+
+def test_a_transcript_is_not_taken_for_a_summary(tmp_path):
+    prose = "and then we went on " * 20
+    files = {"a.txt": DIALOGUE, "b.txt": prose, "c.txt": prose, "d.txt": "S: Pain.\nP: Rest."}
+    write(tmp_path, files | {"c.srt": SRT.replace("Hello", prose)})
+    for name in "abcd":
+        noise(tmp_path / f"{name}.wav", 40)
+    problems = survey(tmp_path, media=True, run_commands=False)["problems"]
+    assert [each.removeprefix(f"{tmp_path}/") for each in problems] == [
+        "a.wav: a.txt is a transcript; add a summary, as a.summary.txt",
+        "b.wav: b.txt has 100 words for 40 s, as a transcript does; give the summary as "
+        "b.summary.txt",
+        "c.wav: c.txt is a transcript; add a summary, as c.summary.txt",
+    ]
+
+
+def test_a_recognisers_file_keeps_its_word_times(tmp_path):
+    words = [{"word": " Early", "start": 1, "end": 2}, {"word": " late.", "start": 28, "end": 29}]
+    result = {"segments": [{"start": 1, "end": 29, "text": " Early late.", "words": words}]}
+    write(tmp_path, {"a.json": json.dumps(result), "a.txt": "S"})
+    blocks = cut_blocks(next(read_corpus(tmp_path, False)), None, BlockParams(seconds=5))
+    assert [block.text for block in blocks] == ["Early", "", "", "", "", "late."]

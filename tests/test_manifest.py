@@ -2,14 +2,19 @@ import gzip
 import json
 from collections import Counter
 
+import numpy as np
 import pytest
-from corpora import read
+import soundfile
+from corpora import extracted, matrix, noise, read
 from helpers import make_job, write_manifest
 
+from rbass.data.cutting import cut_blocks
 from rbass.data.manifest import read_corpus
 from rbass.data.stored import read_recordings
+from rbass.data.survey import survey
 from rbass.errors import InputError
-from rbass.params import CorpusParams
+from rbass.params import BlockParams, CorpusParams
+from rbass.records import SPLITS
 from rbass.stages import corpus
 
 RECORDS = [
@@ -108,3 +113,64 @@ def test_an_empty_split_is_refused(tmp_path):
 def test_how2_is_read_as_it_is(shared):
     counts = Counter(each.split for each in read_corpus(shared / "how2", needs_media=False))
     assert counts == {"train": 68_190, "val": 2520, "test": 2094}
+
+
+def test_a_nemo_line_is_that_stretch_of_its_file(tmp_path):
+    noise(tmp_path / "nemo/a.wav", 25)
+    spans = {"train": (12.5, 9), "val": (None, 2), "test": (20, None)}
+    for split, (offset, duration) in spans.items():
+        line = {"audio_filepath": "a.wav", "offset": offset, "duration": duration, "text": split}
+        write_manifest(tmp_path / f"nemo/{split}_manifest.json", [line])
+    found = extracted(tmp_path / "nemo", tmp_path)
+    whole = soundfile.read(tmp_path / "nemo/a.wav")[0]
+    for key, start, end in (("a.wav@12.5", 12.5, 21.5), ("a.wav", 0, 2), ("a.wav@20.0", 20, 25)):
+        recording, frames = found[key]
+        stored = soundfile.read(tmp_path / "corpus/out" / recording.audio)[0]
+        np.testing.assert_array_equal(stored, whole[int(start * 16_000) : int(end * 16_000)])
+        assert len(frames) == 100 * (end - start) - 2
+
+
+def test_only_a_stretch_is_copied_and_it_must_lie_in_its_file(tmp_path):
+    noise(tmp_path / "a.wav", 3)
+    lines = [
+        {"split": "train", "id": 1, "text": "a", "audio_filepath": "a.wav", "duration": 2.97},
+        {"split": "val", "id": 2, "text": "a", "audio": "a.wav", "duration": "0:03"},
+        {"split": "test", "id": 3, "text": "a", "audio": "a.wav", "offset": 0, "duration": 3},
+    ]
+    found = extracted(write_manifest(tmp_path / "m.jsonl", lines), tmp_path)
+    assert [each.audio for each, _ in found.values()] == [str(tmp_path / "a.wav")] * 3
+    (tmp_path / "m.csv").write_text("audio_filepath,offset,duration,text\na.wav,2,9,a\n")
+    problems = survey(tmp_path / "m.csv", media=True, run_commands=False)["problems"]
+    assert "3.0 s long, so it has no stretch from 2 to 11" in problems[-1]
+
+
+def test_a_manifest_may_state_its_features_frame_shift(tmp_path):
+    np.save(tmp_path / "a.npy", matrix(2500))
+    words = [{"text": "early", "start": 8, "end": 9}, {"text": "late", "start": 11, "end": 12}]
+    line = {"features": "a.npy", "frame_shift": 0.008, "text": words, "summary": "s"}
+    lines = [line | {"id": split, "split": split} for split in SPLITS]
+    recording, frames = extracted(write_manifest(tmp_path / "m.jsonl", lines), tmp_path)["val"]
+    blocks = cut_blocks(recording, len(frames), BlockParams())
+    assert blocks == [("early", 0, 1250), ("late", 1250, 2500)]
+    lines[2]["frame_shift"] = None
+    with pytest.raises(InputError, match="3: 100 frames a second, where the first has 125"):
+        extracted(write_manifest(tmp_path / "m.jsonl", lines), tmp_path)
+
+
+def test_the_stage_says_every_fault_in_one_run(tmp_path, capsys):
+    noise(tmp_path / "a.wav", 2)
+    np.save(tmp_path / "a.npy", matrix(2500))
+    lines = [
+        {"audio": "m.jsonl"},
+        {"audio": "gone.wav"},
+        {"audio": "a.wav", "text": [{"text": "a", "start": 50, "end": 51}]},
+        {"features": "a.npy"},
+    ]
+    path = write_manifest(tmp_path / "m.jsonl", [{"text": "a", "summary": "s"} | n for n in lines])
+    with pytest.raises(InputError, match="one of 4 problems"):
+        corpus.run(make_job(tmp_path), CorpusParams(path=str(path)), needs_media=True)
+    causes = ("cannot be read as audio", "no such file", "from 50 to 51", "cannot be aligned")
+    said = capsys.readouterr().err.splitlines()[-4:]
+    for number, (line, cause) in enumerate(zip(said, causes, strict=True), 1):
+        assert line.startswith(f"{path}:{number}: ")
+        assert cause in line

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
-from corpora import archive, matrix, write
+from corpora import archive, matrix, noise, write
 from helpers import edit_params, run, write_manifest
 from pydantic import BaseModel
 
@@ -149,13 +149,13 @@ def test_dvc_notices_audio_that_changes_beside_a_manifest(tmp_path):
     splits = ("train", "val", "test")
     (tmp_path / "clips").mkdir()
     for split in splits:
-        (tmp_path / "clips" / f"{split}.wav").write_text(split)
+        noise(tmp_path / "clips" / f"{split}.wav")
     records = [{"audio": f"clips/{split}.wav", "text": "a", "split": split} for split in splits]
     folder = tmp_path / "my project"
     run("rbass", "init", folder, "--corpus", write_manifest(tmp_path / "m #1.jsonl", records))
     run("dvc", "repro", "corpus", cwd=folder)
     before = (folder / "work/corpus/sha256").read_text()
-    (tmp_path / "clips/val.wav").write_text("recorded again")
+    noise(tmp_path / "clips/val.wav", seed=1)
     run("dvc", "repro", "corpus", cwd=folder)
     assert (folder / "work/corpus/sha256").read_text() != before
 

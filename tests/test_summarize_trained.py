@@ -180,7 +180,7 @@ def request(server, model, text):
     return server.invocations(json.dumps({"inputs": [text]}), "application/json", model, None)
 
 
-def test_a_folder_of_audio_and_summaries_is_a_corpus(tmp_path):
+def test_a_folder_of_audio_and_summaries_is_a_corpus(tmp_path, monkeypatch):
     (folder := tmp_path / "talks").mkdir()
     for number, name in enumerate(("a.txt", "B.TXT", "c.summary.txt")):
         wav(folder / f"{name[0].lower()}.wav", speech(number, number + 1))
@@ -194,8 +194,9 @@ def test_a_folder_of_audio_and_summaries_is_a_corpus(tmp_path):
     assert word_error_rate(zip((each.text for each in found), TALK, strict=False)) < 30
     assert found[0].transcript[-1].end == pytest.approx(len(speech(0, 1)) / RATE - 0.6, abs=0.3)
 
-    # After a kill, the transcripts are not made again: this model would not load.
-    corpus.run(job, CorpusParams(path=str(folder), recogniser=str(folder)), needs_media=True)
+    # After a kill, the transcripts are not made again.
+    monkeypatch.setattr("rbass.asr.transcribe.transcribe", None)
+    corpus.run(job, CorpusParams(path=str(folder), recogniser=TINY), needs_media=True)
 
     (folder / "a.txt").unlink()
     with pytest.raises(InputError, match=r"a\.wav: no summary beside it, as a\.txt"):

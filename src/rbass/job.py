@@ -40,6 +40,8 @@ class Job:
     offload: Callable[[Path], None] = lambda path: None
     """To call on a large, finished file in `out`, which the stage may not read again."""
     shard: Shard = UNSHARDED
+    cache: Path | None = None
+    """Outlives the stage, whatever its settings: for files named by all that they depend on."""
 
 
 def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:

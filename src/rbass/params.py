@@ -49,6 +49,7 @@ class CorpusParams(Section):
     test: PositiveInt | None = None
     recogniser: Annotated[str, Field(min_length=1)] | None = None
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
+    align: bool = True
     run_commands: bool = False
 
     @model_validator(mode="after")

@@ -1,11 +1,11 @@
 """What the stages pass to each other."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, NonNegativeFloat, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, model_validator
 
-from rbass.frames import Frames, StoredFrames
+from rbass.frames import FRAMES_PER_SECOND, Frames, StoredFrames
 
 Split = Literal["train", "val", "test"]
 SPLITS: tuple[Split, ...] = ("train", "val", "test")
@@ -14,17 +14,23 @@ SPLITS: tuple[Split, ...] = ("train", "val", "test")
 MAX_SUMMARY_CHARACTERS = 30_000
 # Over 11 days in 10-second blocks: such times are not in seconds.
 LATEST_SECOND = 1_000_000
+FrameShift = Annotated[float, Field(ge=0.001, le=0.1)]
+TimedText = tuple[str, NonNegativeFloat, NonNegativeFloat]
 
 
 class Segment(BaseModel):
-    """A word or a sentence, with its times in seconds where they are known."""
+    """A word, a sentence or a turn, with its times in seconds where they are known."""
 
-    model_config = ConfigDict(allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     text: str
     start: NonNegativeFloat | None = None
     end: NonNegativeFloat | None = None
     speaker: str | None = None
+    word_times: list[TimedText] | None = None
+    """Its words, each with any space after it, where a recogniser or alignment timed them."""
+    open_end: bool | None = None
+    """It lasts to the recording's end. Until the media is read, `end` is an estimate."""
 
     @model_validator(mode="after")
     def _times_make_sense(self) -> Self:
@@ -32,6 +38,8 @@ class Segment(BaseModel):
             raise ValueError("give both start and end, or neither")
         if self.span[1] < self.span[0]:
             raise ValueError("end is before start")
+        if self.word_times and "".join(w[0] for w in self.word_times).split() != self.text.split():
+            raise ValueError("word_times holds other words than text")
         return self
 
     @property
@@ -66,14 +74,21 @@ class KaldiObject(BaseModel):
 class Recording(BaseModel):
     """One line of a manifest."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
 
     id: str
     split: Split
     audio: str | None = None
+    offset: NonNegativeFloat | None = None
+    duration: Annotated[float, Field(gt=0)] | None = None
+    """A stretch of the audio, until the corpus stage makes a file of it."""
     features: str | None = None
+    frame_shift: FrameShift | None = None
+    """The seconds from one frame of given features to the next, where the corpus states it."""
     transcript: list[Segment] = []
     summaries: list[str] = []
+    summary_file: str | None = Field(default=None, exclude=True)
+    """The file of its summary, if the same name might have held its transcript."""
     matrices: list[KaldiObject] | None = None
     """Kaldi's features, to be joined."""
     matrix_per_segment: bool | None = None
@@ -95,11 +110,11 @@ class Recording(BaseModel):
 
     @property
     def files(self) -> list[str]:
-        """All that its frames are made from."""
-        found = [self.features or self.audio]
+        """All that its frames are made from, and then any audio that only gives it times."""
+        found = [self.features]
         for each in self.kaldi_objects:
             found += [*(each.command.reads if each.command else ()), each.file]
-        return list(dict.fromkeys(filter(None, found)))
+        return list(dict.fromkeys(filter(None, [*found, self.audio])))
 
     @property
     def media(self) -> str:
@@ -108,6 +123,10 @@ class Recording(BaseModel):
     @property
     def has_features(self) -> bool:
         return bool(self.features or self.matrices)
+
+    @property
+    def frames_per_second(self) -> float:
+        return 1 / self.frame_shift if self.frame_shift else FRAMES_PER_SECOND
 
     @property
     def timed(self) -> bool:

@@ -22,12 +22,16 @@ def check(
     run_commands: Annotated[
         bool, Option("--run-commands", help="Run the piped commands in Kaldi's scp files.")
     ] = False,
+    align: Annotated[bool, Option(help="Check as a project with this `corpus.align` does.")] = True,
+    listen: Annotated[
+        bool, Option("--listen", help="Also transcribe and align, to find wrong transcripts.")
+    ] = False,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """List a corpus's problems, its size, and what recurs across its splits."""
     from rbass.data.survey import survey
 
-    found = survey(corpus, media, run_commands)
+    found = survey(corpus, media, run_commands, align, listen)
     if as_json:
         print(json.dumps(found))
     else:

@@ -38,10 +38,14 @@ def located(name: str, folder: Path) -> str:
     return name if s3.is_uri(name) else locate(folder / name)
 
 
-def corpus_lines(path: Path) -> Iterator[str]:
+def fetched(path: Path) -> Path:
     if not isfile(path) and s3.is_uri(location := locate(path)):
         s3.download(location, path)
-    return read_lines(path)
+    return path
+
+
+def corpus_lines(path: Path) -> Iterator[str]:
+    return read_lines(fetched(path))
 
 
 def folders_in(corpus: Path) -> Iterator[tuple[Path, list[str], list[str]]]:

@@ -2,11 +2,21 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from rbass.data.entries import Entry, corpus_lines
+from rbass.data.entries import Entry, corpus_lines, is_there
 from rbass.data.problems import Problems
+from rbass.errors import InputError
+
+
+def is_nemo_manifest(path: Path) -> bool:
+    """NeMo calls its JSON Lines files .json."""
+    with suppress(InputError, ValueError, RecursionError):
+        if path.suffix.lower() == ".json" and is_there(path):
+            return "audio_filepath" in _fields(next(filter(str.strip, corpus_lines(path)), ""))
+    return False
 
 
 def json_entries(path: Path, problems: Problems) -> Iterator[Entry]:

@@ -1,5 +1,7 @@
 """Reads a corpus of Kaldi data directories, How2's release among them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -12,6 +14,7 @@ from rbass.data.splits import fill_splits, folder_split
 
 _HOW2_FEATURES = "audio/fbank_pitch"
 _HOW2_UTTERANCES = "all_utts_asr.scp"
+_HOW2_UTTERANCE_ID = re.compile(r"(.+)_(\d{1,9})")
 
 
 def find_data_folders(corpus: Path) -> list[Path]:
@@ -51,6 +54,17 @@ def _utterances_of(videos: Path) -> Path:
     return videos.with_name(videos.name.removesuffix("_sum") + "_utt")
 
 
+def _by_video(spoken: DataFolder, videos: DataFolder) -> dict[str, list[Utterance]]:
+    """Without `segments`, an utterance's id tells its video and its place, as in VIDEO_12."""
+    numbered = defaultdict(list)
+    for key, (first, *_) in spoken.recordings.items():
+        match = _HOW2_UTTERANCE_ID.fullmatch(key)
+        if match and first.start is None and key not in videos.text:
+            numbered[match[1]].append((int(match[2]), first))
+    joined = {video: [each for _, each in sorted(found)] for video, found in numbered.items()}
+    return joined | spoken.recordings
+
+
 class _Release:
     """In How2's, NAME_sum has each video's summary as its text, and NAME_utt its utterances.
 
@@ -73,8 +87,9 @@ class _Release:
             raise ValueError(
                 f"no feats.scp, and {self._corpus} holds no {_HOW2_FEATURES}/{path.name}.scp"
             )
+        utterances = _by_video(spoken, videos)
         for key, (line, _) in videos.text.items():
-            transcript = spoken.transcript(spoken.recordings.get(key, []))
+            transcript = spoken.transcript(utterances.get(key, []))
             fields = {"id": key, "split": videos.split, "transcript": transcript}
             entry = Entry(videos.text.path, line, fields | {"summary": videos.words(key)})
             entry.derived["rough_times"] = bool(parts) or None

@@ -6,20 +6,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 from rbass.data.entries import Entry, corpus_lines, is_there
 from rbass.data.kaldi_tables import Script, Table, read_rows
 from rbass.data.problems import Problems
 from rbass.data.splits import folder_split
-from rbass.frames import FRAMES_PER_SECOND
-from rbass.records import LATEST_SECOND
+from rbass.records import LATEST_SECOND, FrameShift
+from rbass.text.tokens import written_words
 
 _SUMMARY_FILES = ("summary", "summaries")
+# How2's pace, for an utterance that lasts to the end of a recording that is not read.
+_SECONDS_A_WORD = 0.36
 
 
 class Utterance(NamedTuple):
     id: str
     start: float | None = None
     end: float | None = None
+    """None after a start means the recording's end."""
 
 
 def is_data_folder(folder: Path, names: Collection[str]) -> bool:
@@ -44,16 +49,24 @@ class DataFolder:
         )
 
     @cached_property
-    def features(self) -> Script:
+    def frame_shift(self) -> float | None:
         if is_there(path := self.path / "frame_shift"):
             with self._problems.at(path):
-                if (shift := float(" ".join(corpus_lines(path)))) != 1 / FRAMES_PER_SECOND:
-                    raise ValueError(f"frames are {shift:g} s apart, and must be 0.01 s")
+                return TypeAdapter(FrameShift).validate_python(" ".join(corpus_lines(path)).strip())
+        return None
+
+    @cached_property
+    def features(self) -> Script:
         return Script(self.path / "feats.scp", self._bases, self._problems)
 
     @cached_property
     def sounds(self) -> Script:
         return Script(self.path / "wav.scp", self._bases, self._problems)
+
+    @cached_property
+    def _spare_sounds(self) -> Script:
+        """Beside features, audio only serves alignment, so it is no fault if it is gone."""
+        return Script(self.path / "wav.scp", self._bases, Problems(keep_going=True))
 
     @cached_property
     def recordings(self) -> dict[str, list[Utterance]]:
@@ -72,7 +85,8 @@ class DataFolder:
                 found[span[0]].append(Utterance(key, *span[1:]))
             else:
                 cause = (
-                    "not `UTTERANCE RECORDING START END`, in seconds, with the end after the start"
+                    "not `UTTERANCE RECORDING START END`, in seconds, with the end after the "
+                    "start or -1"
                 )
                 self._problems.add(segments.place(key), cause)
         return {key: sorted(said, key=lambda each: each.start or 0) for key, said in found.items()}
@@ -82,9 +96,14 @@ class DataFolder:
         return text.lower() if self._in_capitals else text
 
     def transcript(self, utterances: list[Utterance]) -> list[dict[str, Any]]:
-        return [
-            {"text": self.words(key), "start": start, "end": end} for key, start, end in utterances
-        ]
+        segments = []
+        for key, start, end in utterances:
+            segment: dict[str, Any] = {"text": self.words(key), "start": start, "end": end}
+            if start is not None and end is None:
+                estimate = start + _SECONDS_A_WORD * len(written_words(segment["text"]))
+                segment.update(end=estimate, open_end=True)
+            segments.append(segment)
+        return segments
 
     def entries(self, needs_media: bool | None) -> Iterator[Entry]:
         if needs_media is None:
@@ -121,12 +140,16 @@ class DataFolder:
             else:
                 place = self.text.place(key) if key in self.text else entry.place
                 self._problems.add(place, f"{key!r} is not in {script.path}")
-        entry.derived["matrices"] = matrices
+        entry.derived.update(matrices=matrices, frame_shift=self.frame_shift)
         entry.derived["matrix_per_segment"] = utterances[0].start is not None or None
         return len(matrices) == len(utterances) and all(matrices)
 
     def _add_media(self, entry: Entry, utterances: list[Utterance]) -> bool:
         if self.features and (self.text or not self.sounds):
+            key, untimed = entry.fields["id"], utterances[0].start is None
+            if untimed and entry.fields["summaries"] and key in self._spare_sounds:
+                source = self._spare_sounds.source(key)
+                entry.derived["audio"] = source.file if source and source.offset is None else None
             return self.add_matrices(entry, utterances, self.features)
         if not self.sounds:
             # The same fault for every recording is no more use than one.
@@ -153,11 +176,12 @@ class DataFolder:
         return found
 
 
-def _span(value: str) -> tuple[str, float, float] | None:
+def _span(value: str) -> tuple[str, float, float | None] | None:
     """A channel may follow. Channels are mixed, so it makes no difference."""
     try:
         recording, start, end, *channel = value.split()
-        sound = len(channel) <= 1 and 0 <= float(start) <= float(end) <= LATEST_SECOND
+        first, last = float(start), None if float(end) == -1 else float(end)
     except ValueError:
         return None
-    return (recording, float(start), float(end)) if sound else None
+    sound = len(channel) <= 1 and 0 <= first <= (first if last is None else last) <= LATEST_SECOND
+    return (recording, first, last) if sound else None

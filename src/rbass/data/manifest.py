@@ -1,23 +1,24 @@
 """Reads a user's corpus, in any layout, as one manifest. docs/corpora.md describes the layouts."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from rbass import s3
 from rbass.bulk import locate
-from rbass.data.entries import Entry, folders_in
+from rbass.data.entries import Entry, folders_in, is_there
 from rbass.data.how2_text import find_text_pairs, text_entries
-from rbass.data.json_lines import json_entries
+from rbass.data.json_lines import is_nemo_manifest, json_entries
 from rbass.data.kaldi import find_data_folders, kaldi_entries
 from rbass.data.pairs import paired_entries
 from rbass.data.problems import Problems
 from rbass.data.splits import choose_split
 from rbass.data.tables import has_header, table_entries
+from rbass.data.transcripts import with_labels_read
 from rbass.errors import InputError
-from rbass.records import LATEST_SECOND, MAX_SUMMARY_CHARACTERS, SPLITS, Recording
+from rbass.records import LATEST_SECOND, MAX_SUMMARY_CHARACTERS, SPLITS, Recording, Split
 
 _TABLE_SUFFIXES = (".csv", ".tsv")
 _SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
@@ -27,11 +28,14 @@ def is_manifest(name: str) -> bool:
     return _has_suffix(name, ".jsonl")
 
 
-def read_corpus(
-    corpus: Path, needs_media: bool, problems: Problems | None = None
-) -> Iterator[Recording]:
-    """Every recording, with absolute paths. It runs no command, and opens no media."""
-    return (recording for _, recording in read_placed(corpus, needs_media, problems or Problems()))
+def read_corpus(corpus: Path, needs_media: bool) -> Iterator[Recording]:
+    """Every recording, with absolute paths. It runs no command, and opens no media.
+
+    Faults are raised together, after the last recording.
+    """
+    problems = Problems(keep_going=True)
+    yield from (recording for _, recording in read_placed(corpus, needs_media, problems))
+    problems.raise_faults()
 
 
 def read_placed(
@@ -53,13 +57,18 @@ def read_placed(
             yield entry.place, recording
 
 
-def missing_splits(found: Container[str]) -> str | None:
-    if not (empty := [split for split in SPLITS if split not in found]):
-        return None
-    return (
-        f"no recordings for {' or '.join(empty)}; name a split in each record's `split`, or in "
-        "the name of its file or folder"
-    )
+def check_splits(corpus: Path, found: Collection[tuple[Split, bool]], problems: Problems) -> None:
+    """`found` has each split that has recordings, with whether they have summaries."""
+    empty = [split for split in SPLITS if not {(split, True), (split, False)} & set(found)]
+    if empty and (found or not problems.faults):
+        # The recordings that a split lacks may be among the faulty ones.
+        (problems.warn if problems.faults else problems.add)(
+            corpus,
+            f"no recordings for {' or '.join(empty)}; name a split in each record's `split`, or "
+            "in the name of its file or folder",
+        )
+    if bare := [each for each in SPLITS if (each, False) in found and (each, True) not in found]:
+        problems.warn(corpus, f"no summaries for {' or '.join(bare)}, so only `asr` can be trained")
 
 
 def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iterable[Entry]:
@@ -71,7 +80,9 @@ def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iter
         is_table = saved_as_text or _has_suffix(corpus.name, *_TABLE_SUFFIXES)
         return (table_entries if is_table else json_entries)(corpus, problems)
     names = next((names for *_, names in folders_in(corpus)), [])
-    if manifests := list(filter(is_manifest, names)):
+    if manifests := [
+        name for name in names if is_manifest(name) or is_nemo_manifest(corpus / name)
+    ]:
         return _each_file([corpus / name for name in manifests], json_entries, problems)
     if folders := find_data_folders(whole := Path(os.path.abspath(corpus))):
         return kaldi_entries(whole, folders, needs_media, problems)
@@ -99,25 +110,47 @@ def _has_suffix(name: str, *suffixes: str) -> bool:
 
 def _parse(entry: Entry) -> Recording:
     fields = entry.fields
-    identifier = fields.get("id", fields.get("audio", fields.get("features")))
+    audio = fields.get("audio", fields.get("audio_filepath"))
+    identifier = fields.get("id", fields.get("features") if audio is None else audio)
     identifier = f"{entry.file.name}:{entry.line}" if identifier is None else identifier
+    # Outside NeMo's manifests, a duration alone only describes the file, in whatever unit.
+    is_stretch = audio and ("offset" in fields or "audio" not in fields)
     segments = _list_under(fields, "transcript", "sentences", "text")
     recording = Recording.model_validate(
         {
             "id": identifier,
             "split": choose_split(fields.get("split"), entry.file, str(identifier)),
-            "audio": fields.get("audio"),
+            "audio": audio,
+            **{name: fields.get(name) or None for name in ("offset", "duration") if is_stretch},
             "features": fields.get("features"),
+            "frame_shift": fields.get("frame_shift") if fields.get("features") else None,
             "transcript": [{"text": part} if isinstance(part, str) else part for part in segments],
             "summaries": _list_under(fields, "summaries", "summary"),
             **entry.derived,
         }
     )
+    if (read := with_labels_read(recording.transcript, entry.place)) is not recording.transcript:
+        recording.transcript = sorted(read, key=lambda segment: segment.span[0])
     recording.summaries = [" ".join(text.split()) for text in recording.summaries if text.strip()]
-    for name in ("audio", "features"):
-        if relative := fields.get(name) and getattr(recording, name):
-            setattr(recording, name, locate(Path(os.path.abspath(entry.file.parent / relative))))
+    # After its split is drawn, so that the stretches of one file share a split.
+    if recording.offset and "id" not in fields:
+        recording.id += f"@{recording.offset}"
+    if fields.get("features") and recording.features:
+        recording.features = locate(_found(recording.features, entry.file.parent))
+    if audio and recording.audio:
+        path = _found(recording.audio, entry.file.parent)
+        # Beside features and a transcript, audio only serves to align the one with the other.
+        spare = (
+            recording.features and recording.text and not (recording.summaries and is_there(path))
+        )
+        recording.audio = None if spare else locate(path)
     return recording
+
+
+def _found(name: str, folder: Path) -> Path:
+    """Common Voice lists its files without their folder, `clips`."""
+    paths = [Path(os.path.abspath(folder / each / name)) for each in ("", "clips")]
+    return next(filter(is_there, paths), paths[0])
 
 
 def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:

@@ -12,13 +12,13 @@ from rbass.data.entries import located
 from rbass.data.fbank import extract
 from rbass.data.kaldi_objects import read_matrix
 from rbass.errors import InputError
-from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND, Frames
+from rbass.frames import FEATURE_TYPE, Frames
 from rbass.job import say
 from rbass.params import FeatureParams
 from rbass.records import Recording
 
 
-class Heard(NamedTuple):
+class Extracted(NamedTuple):
     frames: Frames
     lengths: list[int] | None
     """Of each utterance, where it has a matrix of its own."""
@@ -26,7 +26,7 @@ class Heard(NamedTuple):
 
 def read_media(
     recording: Recording, folder: Path, params: FeatureParams, warn: Warn = say
-) -> Heard:
+) -> Extracted:
     """Relative paths start from `folder`."""
     name, lengths = located(recording.media, folder), None
     if recording.matrices:
@@ -48,14 +48,7 @@ def read_media(
         frames = np.concatenate(chunks, dtype=FEATURE_TYPE)
     if not np.isfinite(frames).all():
         raise InputError(f"{name}: holds values that are not finite, or are beyond ±65,504")
-    seconds = len(frames) / FRAMES_PER_SECOND
-    exact = recording.timed and not (lengths or recording.rough_times)
-    if exact and (start := recording.transcript[-1].span[0]) > seconds + 1:
-        raise InputError(
-            f"{name}: {seconds:.1f} s long, but its transcript has a segment at {start:g}; "
-            "times are in seconds"
-        )
-    return Heard(frames, lengths)
+    return Extracted(frames, lengths)
 
 
 def check_width(name: str, width: int, first: int) -> None:

@@ -1,11 +1,15 @@
-"""What is wrong with a corpus: the first fault for the pipeline, and all of them for a check."""
+"""What is wrong with a corpus."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pydantic import ValidationError
 
 from rbass.errors import InputError, describe
+from rbass.job import say
+
+_WARNINGS_SAID = 50
 
 
 class Problems:
@@ -34,6 +38,32 @@ class Problems:
             self.add(place, error.strerror or str(error))
         except (ValueError, RecursionError) as error:
             self.add(place, str(error))
+
+    def extend(self, other: "Problems") -> None:
+        self.faults += other.faults
+        self.warnings += other.warnings
+
+    def sorted_faults(self) -> list[str]:
+        """By file and line, each once."""
+        return sorted(
+            set(self.faults), key=lambda fault: re.sub(r"\d+", lambda n: n[0].zfill(12), fault)
+        )
+
+    def say_warnings(self) -> None:
+        for warning in self.warnings[:_WARNINGS_SAID]:
+            say(f"warning: {warning}")
+        if (more := len(self.warnings) - _WARNINGS_SAID) > 0:
+            say(f"`rbass check` lists {more:,} more warnings")
+        self.warnings = []
+
+    def raise_faults(self) -> None:
+        """Says all of them, so that one run is enough to learn what to mend."""
+        if len(faults := self.sorted_faults()) > 1:
+            for fault in faults:
+                say(fault)
+            raise InputError(f"{self.faults[0]} (one of {len(faults):,} problems, listed above)")
+        if faults:
+            raise InputError(faults[0])
 
     def _note(self, fault: InputError) -> None:
         if not self._keep_going:

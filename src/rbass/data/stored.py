@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from rbass.bulk import locate
-from rbass.frames import FRAMES_PER_SECOND, StoredFrames
+from rbass.frames import StoredFrames
 from rbass.records import Block, Example, Labels, Outputs, Recording, Row, Split
 from rbass.storage.files import read_json, read_jsonl
 
@@ -41,7 +41,7 @@ def _on_frames_clock(
 ) -> tuple[Recording, dict[str, Any]]:
     """Utterances whose matrices were joined follow each other without a pause."""
     if lengths := place.pop("lengths", None):
-        times = (frame / FRAMES_PER_SECOND for frame in accumulate(lengths, initial=0))
+        times = (frame / recording.frames_per_second for frame in accumulate(lengths, initial=0))
         for segment, span in zip(recording.transcript, pairwise(times), strict=True):
             segment.start, segment.end = span
     return recording, place

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -16,14 +15,18 @@ from rbass.records import Segment
 from rbass.storage.files import MAX_LINE_CHARACTERS
 from rbass.text.clock import seconds_in
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS, _SELDOM_QUOTED = "\t,;|", "\t|"
 _LAST_HEADER_LINE, _LONGEST_HEADER = 50, 10_000
 # Each field's headings, the preferred first, with letters only.
 _HEADINGS = {
     "id": ("id", "recordingid", "videoid"),
     "split": ("split",),
     "audio": ("audio", "audiopath", "audiofile", "audiofilepath", "wav", "filename", "path"),
+    "offset": ("offset",),
+    "duration": ("duration",),
     "features": ("features",),
+    "frame_shift": ("frameshift",),
+    "speaker": ("speaker", "speakerid", "speakername"),
     "transcript": ("transcript", "transcription", "sentences", "sentence", "text"),
     "start": ("start", "starttime"),
     "end": ("end", "endtime"),
@@ -53,7 +56,12 @@ def table_entries(path: Path, problems: Problems) -> Iterator[Entry]:
             )
         entries = _row_entries(path, header, problems)
         timed = any(name in header.headings for name in _HEADINGS["start"] + _HEADINGS["end"])
-        yield from _joined(entries, header.separator, problems) if timed else entries
+        turns = "offset" not in header.headings and any(
+            name in header.headings for name in _HEADINGS["speaker"]
+        )
+        yield from (
+            _joined(entries, header.separator, timed, problems) if timed or turns else entries
+        )
 
 
 def _find_header(path: Path) -> _Header | None:
@@ -86,8 +94,10 @@ def _row_entries(path: Path, header: _Header, problems: Problems) -> Iterator[En
                 raise InputError(f"{path}:{header.line}: more than one `{name}` column")
             columns[field] = headings.index(name)
     summaries = [column for column, name in enumerate(headings) if name in _SUMMARY_HEADINGS]
-    for number, cells in _rows(path, header, _quoting(path, header)):
-        cells += [""] * (len(headings) - len(cells))
+    for number, cells in _rows(
+        path, header, _quoting(path, header, [*columns.values(), *summaries])
+    ):
+        cells = [cell.strip() for cell in cells] + [""] * (len(headings) - len(cells))
         # Files that were joined repeat their header.
         if not any(cells) or _headings([cell[:100] for cell in cells]) == headings:
             continue
@@ -105,11 +115,19 @@ def _row_entries(path: Path, header: _Header, problems: Problems) -> Iterator[En
             yield Entry(path, number, fields)
 
 
-def _quoting(path: Path, header: _Header) -> bool:
-    """Spreadsheets quote the cells of a TSV file. To most other programs, a quote is just text."""
+def _quoting(path: Path, header: _Header, columns: list[int]) -> bool:
+    """Spreadsheets quote the cells of a TSV file. To most other programs, a quote is just text.
+
+    It is text if quotes do not pair, or if they would join lines that are each a whole row.
+    """
+    if header.separator not in _SELDOM_QUOTED:
+        return True
+    whole = range(max(*columns, 1) + 1, len(header.headings) + 1)
     try:
-        if header.separator == "\t":
-            deque(_rows(path, header, True), maxlen=0)
+        for _, cells in _rows(path, header, True):
+            lines = [line for line in header.separator.join(cells).split("\n") if line]
+            if len(lines) > 1 and all(line.count(header.separator) + 1 in whole for line in lines):
+                return False
     except InputError:
         return False
     return True
@@ -126,19 +144,22 @@ def _rows(path: Path, header: _Header, quoted: bool) -> Iterator[tuple[int, list
     number = header.line + 1
     try:
         for cells in reader:
-            yield number, [cell.strip() for cell in cells]
+            yield number, cells
             number = header.line + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}:{number}: a cell's double quotes do not pair ({error})") from None
 
 
-def _joined(segments: Iterator[Entry], separator: str, problems: Problems) -> Iterator[Entry]:
+def _joined(
+    segments: Iterator[Entry], separator: str, timed: bool, problems: Problems
+) -> Iterator[Entry]:
     """One entry for the rows that name the same recording."""
     recordings: dict[str, Entry] = {}
     for row in segments:
         with problems.at(row.place):
             fields = row.fields
-            if not (key := fields.get("id") or fields.get("audio") or fields.get("features")):
+            key = fields.get("id") or fields.get("audio") or fields.get("features")
+            if timed and not key:
                 raise ValueError("a row with times needs the `id` or `audio` of its recording")
             times: dict[str, float] = {
                 name: _seconds(fields.pop(name), separator)
@@ -146,14 +167,19 @@ def _joined(segments: Iterator[Entry], separator: str, problems: Problems) -> It
                 if name in fields
             }
             text, summaries = fields.pop("transcript", ""), fields.pop("summaries")
+            speaker = fields.pop("speaker", None)
+            # These would be the segment's, not a stretch of the recording's audio.
+            for name in ("offset", "duration"):
+                fields.pop(name, None)
             fresh = Entry(row.file, row.line, {"transcript": [], "summaries": []})
-            whole = recordings.setdefault(key, fresh).fields
+            whole = recordings.setdefault(key or row.place, fresh).fields
             for name, value in fields.items():
                 if whole.setdefault(name, value) != value:
                     raise ValueError(f"{name}: {value!r}, where {key!r} had {whole[name]!r}")
             whole["summaries"] += [each for each in summaries if each not in whole["summaries"]]
             if text:
-                whole["transcript"].append(Segment.model_validate({"text": text, **times}))
+                segment = {"text": text, "speaker": speaker, **times}
+                whole["transcript"].append(Segment.model_validate(segment))
     yield from recordings.values()
 
 

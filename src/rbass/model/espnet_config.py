@@ -7,11 +7,22 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from rbass.errors import InputError, describe
 from rbass.storage.files import read_lines
 
+# What ESPnet's asr.sh decodes with, unless told otherwise.
+_USUAL_WEIGHTS = "valid.acc.ave.pth"
+_TRAINER_STATE = "checkpoint.pth"
 # These change how a model trains, or how fast it runs, and never what it computes.
 _TRAINING_ONLY = (
     "dropout_rate",
@@ -73,6 +84,18 @@ class _Normalization(BaseModel):
     norm_vars: Literal[True] = True
 
 
+class _Frontend(BaseModel):
+    fs: PositiveInt = 16_000
+    hop_length: PositiveInt = 128
+
+    @field_validator("fs", mode="before")
+    @classmethod
+    def _in_hertz(cls, rate: Any) -> Any:
+        """asr.sh writes 16k."""
+        thousands = isinstance(rate, str) and rate.lower().endswith("k")
+        return round(float(rate[:-1]) * 1000) if thousands else rate
+
+
 class _Model(BaseModel):
     # At 1, ESPnet keeps no decoder.
     ctc_weight: Annotated[float, Field(lt=1)] = 0.5
@@ -100,6 +123,34 @@ class EspnetConfig(_Parts):
     model_conf: _Model
     token_list: list[str]
     bpemodel: str
+    frontend_conf: _Frontend | None = None
+
+    @property
+    def frame_shift(self) -> float | None:
+        """In seconds. Without a frontend, the model does not say."""
+        frontend = self.frontend_conf or _Frontend()
+        return frontend.hop_length / frontend.fs if self.frontend else None
+
+
+def find_files(folder: Path) -> tuple[Path, Path]:
+    """The config and the weights, of a packed model or of an experiment."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: not a folder; asr.checkpoint names the one with config.yaml")
+    if (meta := folder / "meta.yaml").is_file():
+        match read_espnet_yaml(meta):
+            case {
+                "yaml_files": {"asr_train_config": str(config)},
+                "files": {"asr_model_file": str(weights)},
+            }:
+                return folder / config, folder / weights
+        raise InputError(f"{meta}: names no asr_train_config and asr_model_file")
+    names = {path.name for path in folder.glob("*.pth")} - {_TRAINER_STATE}
+    if _USUAL_WEIGHTS not in names and len(names) != 1:
+        raise InputError(
+            f"{folder}: has {len(names)} .pth files of weights; leave one, or link "
+            f"{_USUAL_WEIGHTS} to the one to use"
+        )
+    return folder / "config.yaml", folder / (names.pop() if len(names) == 1 else _USUAL_WEIGHTS)
 
 
 def read_config(path: Path) -> EspnetConfig:

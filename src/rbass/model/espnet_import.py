@@ -10,13 +10,10 @@ from torch import Tensor
 from rbass.errors import InputError
 from rbass.job import say
 from rbass.model.conformer import SPECIAL_TOKENS, Conformer, Layout
-from rbass.model.espnet_config import EspnetConfig, read_config, read_espnet_yaml
+from rbass.model.espnet_config import EspnetConfig, find_files, read_config
 from rbass.model.sentence_pieces import UNKNOWN, SentencePieces
 from rbass.params import ConformerParams, parse_as
 
-# What ESPnet's asr.sh decodes with, unless told otherwise.
-_USUAL_WEIGHTS = "valid.acc.ave.pth"
-_TRAINER_STATE = "checkpoint.pth"
 # In the checkpoint's deviations. Another scale of samples or of logarithm moves a mean by more.
 _LARGEST_SHIFT = 2.0
 _MOST_UNKNOWN = 0.2
@@ -24,7 +21,7 @@ _MOST_UNKNOWN = 0.2
 
 def import_recogniser(folder: Path, training: ConformerParams, corpus: dict[str, Any]) -> Conformer:
     """Only dropout and SpecAugment are `training`'s. `corpus` has its features' statistics."""
-    config_file, weights_file = _find_files(folder)
+    config_file, weights_file = find_files(folder)
     config = read_config(config_file)
     weights = _read_weights(weights_file)
     # ESPnet too replaces what feats_stats.npz gives by these.
@@ -44,7 +41,7 @@ def import_recogniser(folder: Path, training: ConformerParams, corpus: dict[str,
     backbone = Conformer(
         parse_as(ConformerParams, size, config_file),
         _read_vocabulary(folder, config_file, config),
-        statistics | {"computed": corpus.get("computed")},
+        corpus | statistics,
         Layout(encoder.macaron_style, encoder.rel_pos_type == "legacy", decoder.linear_units),
     )
     try:
@@ -74,27 +71,6 @@ def check_vocabulary(folder: Path, backbone: Conformer, summaries: Iterable[str]
         if unknown > _MOST_UNKNOWN * total:
             raise InputError(message)
         say(message)
-
-
-def _find_files(folder: Path) -> tuple[Path, Path]:
-    """The config and the weights, of a packed model or of an experiment."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: not a folder; asr.checkpoint names the one with config.yaml")
-    if (meta := folder / "meta.yaml").is_file():
-        match read_espnet_yaml(meta):
-            case {
-                "yaml_files": {"asr_train_config": str(config)},
-                "files": {"asr_model_file": str(weights)},
-            }:
-                return folder / config, folder / weights
-        raise InputError(f"{meta}: names no asr_train_config and asr_model_file")
-    names = {path.name for path in folder.glob("*.pth")} - {_TRAINER_STATE}
-    if _USUAL_WEIGHTS not in names and len(names) != 1:
-        raise InputError(
-            f"{folder}: has {len(names)} .pth files of weights; leave one, or link "
-            f"{_USUAL_WEIGHTS} to the one to use"
-        )
-    return folder / "config.yaml", folder / (names.pop() if len(names) == 1 else _USUAL_WEIGHTS)
 
 
 def _read_weights(path: Path) -> dict[str, Tensor]:

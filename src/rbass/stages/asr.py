@@ -1,6 +1,7 @@
 """Pretrains the conformer as a recogniser, or imports one, and reports its word error rate."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import batched
 from pathlib import Path
@@ -61,7 +62,9 @@ def run(
         rates = {}
         for split in SPLITS[1:]:
             if utterances := Examples(cut, split, features):
-                rates[f"{split}_wer"] = rate = word_error_rate(_hear(backbone, utterances, runtime))
+                rates[f"{split}_wer"] = rate = word_error_rate(
+                    _recognise(backbone, utterances, runtime)
+                )
                 say(f"WER: {rate:.2f}% on {split}")
     write_json(job.out / "wer.json", rates)
     job.log(rates, 0)
@@ -90,12 +93,12 @@ def _utterances(
     corpus: Path, features: Path, split: Split, blocks: BlockParams, asr: AsrParams
 ) -> Iterator[dict[str, Any]]:
     """Each as an example of one block."""
-    usable = too_long = 0
+    usable, too_long = 0, Counter[str]()
     for recording, frames in read_with_frames(corpus, features, split):
         assert frames is not None
         for piece in cut_utterances(recording, frames["count"], blocks):
-            if piece.end - piece.start > asr.max_seconds * FRAMES_PER_SECOND:
-                too_long += 1
+            if piece.end - piece.start > asr.max_seconds * recording.frames_per_second:
+                too_long[recording.id] += 1
             elif piece.text and piece.end > piece.start:
                 usable += 1
                 yield {"id": recording.id, "frames": frames, "pieces": [piece], "summaries": []}
@@ -106,18 +109,22 @@ def _utterances(
             "long recordings need times in their transcripts"
         )
     if too_long:
-        say(f"{split}: left out {too_long} utterances longer than asr.max_seconds")
+        say(
+            f"{split}: left out {too_long.total():,} utterances longer than asr.max_seconds, of "
+            + ", ".join(too_long)
+        )
 
 
-def _hear(
+def _recognise(
     backbone: Conformer, utterances: Sequence[Example], runtime: Runtime
 ) -> Iterator[tuple[str, str]]:
     """What the model heard in each utterance, and what was said."""
     encode, search = frozen_encoder(backbone, runtime), Search(backbone, runtime, _BATCH_SIZE)
+    rate = backbone.statistics.get("frames_per_second", FRAMES_PER_SECOND)
     for batch in batched(progress(utterances, "recognising"), _BATCH_SIZE):
         blocks = [example.blocks[0] for example in batch]
         longest = max(len(block.audio) for block in blocks)
-        most_tokens = min(1000, 1 + longest * _TOKENS_PER_SECOND // FRAMES_PER_SECOND)
+        most_tokens = min(1000, 1 + int(longest * _TOKENS_PER_SECOND / rate))
         memories = [[states] for states in encode(blocks)]
         heard = search.texts(memories, SearchParams(max_tokens=most_tokens))
         yield from zip(heard, (block.text for block in blocks), strict=True)

@@ -2,49 +2,52 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-from rbass.bulk import local_copy
-from rbass.data.entries import located
-from rbass.data.kaldi_objects import check_allowed, unpack
-from rbass.data.manifest import missing_splits, read_corpus
+from rbass.data.inspection import inspect
+from rbass.data.manifest import check_splits, read_placed
 from rbass.data.problems import Problems
 from rbass.data.stored import split_file, spread
+from rbass.data.timing import Timer, needs_audio
 from rbass.errors import InputError
-from rbass.job import Job, progress, say
-from rbass.params import CorpusParams
-from rbass.records import SPLITS, Recording, Segment
-from rbass.storage.atomic import replacing
-from rbass.storage.files import digest, read_json, write_json
+from rbass.job import Job, progress
+from rbass.params import BlockParams, CorpusParams
+from rbass.records import SPLITS, Recording, Split
+from rbass.storage.files import digest, write_json
+
+_Line = tuple[Split, bytes]
 
 
-def run(job: Job, corpus: CorpusParams, needs_media: bool, seed: int = 0) -> None:
+def run(
+    job: Job,
+    corpus: CorpusParams,
+    needs_media: bool,
+    seed: int = 0,
+    seconds: float = BlockParams().seconds,
+    checkpoint: str | None = None,
+) -> None:
+    """`seconds` is a block's length, and `checkpoint` the recogniser that reads the features."""
     if corpus.path is None:
-        recordings = _demo(job.out, corpus, seed)
+        lines: Iterable[_Line] = map(_line, _demo(job.out, corpus, seed))
     else:
-        recordings = _prepared(_chosen(Path(corpus.path), corpus, needs_media), corpus, job)
+        lines = _prepared(job, corpus, needs_media, seconds, checkpoint)
     counts: Counter[str] = Counter()
-    media: dict[str, None] = {}
     with ExitStack() as stack:
         files = {
             split: stack.enter_context(split_file(job.out, split).open("wb")) for split in SPLITS
         }
-        for recording in recordings:
-            line = recording.model_dump_json(exclude_none=True) + "\n"
-            files[recording.split].write(line.encode())
-            counts[recording.split] += 1
-            # The rest are in this output, or on a DVC remote under their hashes.
-            if needs_media:
-                media |= dict.fromkeys(filter(os.path.isabs, recording.files))
+        for split, line in lines:
+            files[split].write(line)
+            counts[split] += 1
     if empty := [split for split in SPLITS if not counts[split]]:
         raise InputError(f"{corpus.path}: no speech in any recording for {' or '.join(empty)}")
-    if media:
-        # The media stays where it is. Its hash makes later stages rerun when it changes.
-        write_json(job.out / "media.json", {"sha256": digest(map(Path, media))})
     job.log({f"{split}_recordings": counts[split] for split in SPLITS}, 0)
+
+
+def _line(recording: Recording) -> _Line:
+    return recording.split, (recording.model_dump_json(exclude_none=True) + "\n").encode()
 
 
 def _demo(folder: Path, corpus: CorpusParams, seed: int) -> Iterator[Recording]:
@@ -56,58 +59,69 @@ def _demo(folder: Path, corpus: CorpusParams, seed: int) -> Iterator[Recording]:
 
 
 def _prepared(
-    recordings: Iterator[Recording], corpus: CorpusParams, job: Job
-) -> Iterator[Recording]:
-    for number, recording in enumerate(recordings):
-        made = unpack(recording, job.out, f"kaldi/{number:06}", corpus.run_commands)
-        if not recording.text and recording.audio:
-            recording.transcript = _transcript(recording, corpus, job)
-        for path in made:
-            job.offload(path)
-        if recording.text or recording.matrices:
-            yield recording
+    job: Job, corpus: CorpusParams, needs_media: bool, seconds: float, checkpoint: str | None
+) -> Iterator[_Line]:
+    """Every recording is checked before any is transcribed or aligned, which takes far longer."""
+    problems = Problems(keep_going=True)
+    chosen = _chosen(corpus, needs_media, _stated_frame_shift(checkpoint), problems)
+    block_seconds = seconds if needs_media and corpus.align else None
+    splits: list[Split] = []
+    untimed: dict[int, str] = {}
+    media: dict[str, None] = {}
+    with (job.scratch / "checked.jsonl").open("w+b") as checked:
+        for each in progress(inspect(chosen, job.out, corpus.run_commands, problems), "checking"):
+            if needs_audio(each, block_seconds, problems):
+                untimed[len(splits)] = each.place
+            split, line = _line(each.recording)
+            splits.append(split)
+            checked.write(line)
+            for path in each.made:
+                job.offload(path)
+            # The rest are in this output, or on a DVC remote under their hashes.
+            if needs_media:
+                media |= dict.fromkeys(filter(os.path.isabs, each.recording.files))
+        problems.say_warnings()
+        problems.raise_faults()
+        checked.seek(0)
+        timer = Timer(corpus, seconds, job.out, job.cache or job.checkpoints)
+        for number, (split, line) in enumerate(zip(splits, checked, strict=True)):
+            if place := untimed.get(number):
+                timer.time(place, recording := Recording.model_validate_json(line), problems)
+                problems.say_warnings()
+                if recording.text or recording.matrices:
+                    yield _line(recording)
+            else:
+                yield split, line
+    problems.raise_faults()
+    if media:
+        # The media stays where it is. Its hash makes later stages rerun when it changes.
+        write_json(job.out / "media.json", {"sha256": digest(map(Path, media))})
 
 
-def _transcript(recording: Recording, corpus: CorpusParams, job: Job) -> list[Segment]:
-    """One made before a kill is reused."""
-    with local_copy(located(recording.audio or "", job.out)) as path:
-        if not (saved := job.checkpoints / f"{digest([path])}.json").exists():
-            say(f"transcribing {recording.id}")
-            words = _words(path, corpus)
-            with replacing(saved) as partial:
-                write_json(partial, words)
-    return [Segment(**word) for word in read_json(saved)]
+def _stated_frame_shift(checkpoint: str | None) -> float | None:
+    if checkpoint is None:
+        return None
+    from rbass.model.espnet_config import find_files, read_config
+
+    return read_config(find_files(Path(checkpoint))[0]).frame_shift
 
 
-def _words(path: Path, corpus: CorpusParams) -> list[dict[str, Any]]:
-    from rbass.asr.transcribe import transcribe
-    from rbass.options import RECOGNISER, Listening
-
-    options = Listening(recogniser=corpus.recogniser or RECOGNISER, language=corpus.language)
-    return [
-        {"text": word.text.strip(), "start": word.start, "end": word.end}
-        for word in transcribe(path, options).words
-    ]
-
-
-def _chosen(path: Path, corpus: CorpusParams, needs_media: bool) -> Iterator[Recording]:
-    problems = Problems()
-    counts: Counter[str] = Counter()
-    for recording in read_corpus(path, needs_media, problems):
-        check_allowed(recording, corpus.run_commands)
-        counts[recording.split] += 1
-    if fault := missing_splits(counts):
-        problems.add(path, fault)
-    if problems.warnings:
-        more = len(problems.warnings) - 1
-        say(problems.warnings[0] + (f" (`rbass check` lists {more:,} more)" if more else ""))
-    chosen = {
-        split: set(spread(counts[split], limit))
-        for split in SPLITS
-        if (limit := getattr(corpus, split))
-    }
-    seen: Counter[str] = Counter()
-    for recording in read_corpus(path, needs_media):
+def _chosen(
+    corpus: CorpusParams, needs_media: bool, frame_shift: float | None, problems: Problems
+) -> Iterator[tuple[str, Recording, bool]]:
+    """The recordings within each split's limit, with their places and whether to read media."""
+    path = Path(corpus.path or "")
+    limits = {split: limit for split in SPLITS if (limit := getattr(corpus, split))}
+    counted = read_placed(path, needs_media, Problems(keep_going=True)) if limits else ()
+    counts = Counter(recording.split for _, recording in counted)
+    chosen = {split: set(spread(counts[split], limit)) for split, limit in limits.items()}
+    seen: Counter[Split] = Counter()
+    kinds = set()
+    for place, recording in read_placed(path, needs_media, problems):
         if recording.split not in chosen or seen[recording.split] in chosen[recording.split]:
-            yield recording
+            kinds.add((recording.split, bool(recording.summaries)))
+            if recording.has_features:
+                recording.frame_shift = recording.frame_shift or frame_shift
+            yield place, recording, needs_media or not recording.text
         seen[recording.split] += 1
+    check_splits(path, kinds, problems)

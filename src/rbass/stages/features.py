@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from joblib import Parallel, delayed
 
-from rbass.data.media import Heard, check_width, read_media
+from rbass.data.media import Extracted, check_width, read_media
 from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import read_recordings, split_file
 from rbass.frames import FRAMES_PER_SECOND
@@ -33,11 +33,12 @@ def run(job: Job, corpus: Path, features: FeatureParams, part_size: int) -> None
 
 def merge(job: Job, features: FeatureParams, **_: object) -> None:
     first = next(part_lines(job, "train"))
+    rate = first["frames_per_second"]
     for split in SPLITS:
         places = (_place(line, first["width"]) for line in part_lines(job, split))
         write_jsonl(split_file(job.out, split), places)
         count = sum(place["count"] for place in read_jsonl(split_file(job.out, split)))
-        job.log({f"{split}_hours": count / FRAMES_PER_SECOND / 3600}, 0)
+        job.log({f"{split}_hours": count / rate / 3600}, 0)
         if split == "train":
             sums = (np.array(line["sums"]) for line in part_lines(job, split))
             mean, mean_square = sum(sums, np.zeros((2, first["width"]))) / count
@@ -45,11 +46,15 @@ def merge(job: Job, features: FeatureParams, **_: object) -> None:
     given = any(line["given"] for split in SPLITS for line in part_lines(job, split))
     computed = None if given else features.model_dump()
     statistics = {"mean": mean.tolist(), "std": deviation.tolist(), "computed": computed}
+    if rate != FRAMES_PER_SECOND:
+        statistics["frames_per_second"] = rate
     write_json(job.out / "statistics.json", statistics)
     remove_parts(job)
 
 
-def _write_frames(path: Path, extracted: Iterable[tuple[Recording, Heard]]) -> list[dict[str, Any]]:
+def _write_frames(
+    path: Path, extracted: Iterable[tuple[Recording, Extracted]]
+) -> list[dict[str, Any]]:
     lines, start = [], 0
     with path.open("wb") as file:
         for recording, (frames, lengths) in extracted:
@@ -59,6 +64,7 @@ def _write_frames(path: Path, extracted: Iterable[tuple[Recording, Heard]]) -> l
                 {
                     "media": recording.media,
                     "given": recording.has_features,
+                    "frames_per_second": recording.frames_per_second,
                     "file": path.name,
                     "width": frames.shape[1],
                     "start": start,

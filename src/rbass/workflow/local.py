@@ -28,6 +28,7 @@ class Project(Workspace):
         shutil.rmtree(self.temporary, ignore_errors=True)
         self.temporary.mkdir(parents=True)
         self.checkpoints, self.undelivered = Shelf(STATE / "checkpoints"), UNDELIVERED
+        self.cache = STATE / "cache" / stage.name
 
     def publish(self, out: Path) -> Path:
         if self._target == RESULTS:

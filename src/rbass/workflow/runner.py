@@ -35,6 +35,7 @@ class Workspace(ABC):
     undelivered: Shelf
     pipeline: dict[str, str]
     """The tags of MLflow's parent run."""
+    cache: Path | None = None
 
     @abstractmethod
     def publish(self, out: Path) -> Path:
@@ -80,7 +81,7 @@ def execute(
     with tempfile.TemporaryDirectory(dir=workspace.temporary) as folder:
         out = Path(folder, "out")
         out.mkdir()
-        job = Job(out, Path(folder), workspace.checkpoints.open(shelved))
+        job = Job(out, Path(folder), workspace.checkpoints.open(shelved), cache=workspace.cache)
         if is_helper():
             with suppress(Finished):
                 _call(stage, job, inputs | arguments, shard)

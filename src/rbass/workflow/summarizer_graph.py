@@ -13,7 +13,10 @@ def summarizer_stages(params: Params) -> list[Stage]:
     labels = same(*(f"labels_{kind}" for kind in LABEL_KINDS))
     common = ("seed", "precision")
 
-    corpus_params = ("corpus",) if params.corpus.path else ("corpus", "seed")
+    corpus_params: tuple[str, ...] = ("corpus",) if params.corpus.path else ("corpus", "seed")
+    if params.corpus.path and audio:
+        corpus_params += ("blocks.seconds",)
+        corpus_params += ("asr.checkpoint",) if params.asr and params.asr.checkpoint else ()
     stages = [Stage("corpus", "corpus", params=corpus_params, constants={"needs_media": audio})]
     if audio:
         stages.append(Stage("features", "features", same("corpus"), ("features", "part_size")))

@@ -11,6 +11,7 @@ from rbass.audio.buffer import AudioBuffer, has_speech
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.data.cutting import cut_blocks, spans
 from rbass.data.fbank import extract, fbank
+from rbass.data.transcripts import timed_segment
 from rbass.errors import InputError
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND
 from rbass.model.bundle import Bundle
@@ -67,6 +68,8 @@ class _Feed:
 
     def frames(self, media: Media) -> Iterator[Block]:
         backbone, samples = self._bundle.backbone, self._samples(media)
+        if rate := getattr(backbone, "statistics", {}).get("frames_per_second"):
+            raise InputError(f"{self._options.model}: takes {rate:g} frames a second, not audio")
         if backbone.features:
             arriving = extract(samples, backbone.features)
         elif (width := len(backbone.get_buffer("mean"))) == _WITH_PITCH:
@@ -136,10 +139,11 @@ class _Feed:
         self.spoken, origin = True, self._options.start
         segments = [Segment(text=join(words))]
         if timed:
-            segments = [
-                Segment(text=text, start=max(start - origin, 0), end=max(end - origin, 0))
-                for text, start, end, *_ in words
+            moved = [
+                word._replace(start=max(word.start - origin, 0), end=max(word.end - origin, 0))
+                for word in words
             ]
+            segments = [timed_segment(moved)]
         recording = Recording(id="", split="test", transcript=segments)
         pieces = cut_blocks(recording, None, self._bundle.blocks)
         for piece in pieces[len(self._edges) : None if finished else -1]:
