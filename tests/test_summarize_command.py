@@ -81,7 +81,7 @@ def test_a_folder_run_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path):
     (tmp_path / "in/sub/b.TXT").write_text("Goodbye.")
     done = run("rbass", "summarize", "in", "--json", cwd=tmp_path)
     assert "in/b.txt: done already" in done.stderr
-    assert json.loads(done.stdout)["summary"] == "Goodbye."
+    assert json.loads(done.stdout.splitlines()[1])["summary"] == "Goodbye."
 
     for skipped in (False, True):
         done = run("rbass", "summarize", "in", "--json", "--sentences", "1", cwd=tmp_path)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from rbass.errors import printable
+
 MetricLogger = Callable[[Mapping[str, float], int], None]
 _LOG_INTERVAL_SECONDS = 20
 
@@ -56,4 +58,4 @@ def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Ite
 
 
 def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    tqdm.write(printable(message), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +76,12 @@ class Summarizer:
     def load(self) -> None:
         """Fetches the trained model now, if there is one, rather than at the first input."""
         _ = self._trained
+
+    def for_text(self) -> "Summarizer":
+        """With the same models, and without the options that only a recording uses."""
+        twin = copy(self)
+        twin._options = self._options.for_text()
+        return twin
 
     @cached_property
     def _trained(self) -> "Trained | None":

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from rbass.cli import bench, check, pipeline, recordings, score
-from rbass.errors import InputError
+from rbass.cli.process import occupy_closed_streams
+from rbass.errors import InputError, explain, printable
 
 app = typer.Typer(
     help="Run, train and compare speech summarizers that skip the blocks that don't matter.",
@@ -39,11 +40,8 @@ def _options(
 
 
 def main() -> None:
+    occupy_closed_streams()
     try:
         app()
-    except InputError as error:
-        sys.exit(f"rbass: {error}")
-    except OSError as error:
-        sys.exit(
-            f"rbass: {error.filename}: {error.strerror}" if error.filename else f"rbass: {error}"
-        )
+    except (InputError, OSError) as error:
+        sys.exit(f"rbass: {printable(explain(error))}")

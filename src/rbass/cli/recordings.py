@@ -1,6 +1,5 @@
 """`rbass summarize` and `rbass transcribe`."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,13 +9,17 @@ from urllib.parse import quote
 import typer
 from typer import Argument, Option
 
-from rbass.errors import InputError
+from rbass.cli.batch import Batch, json_line
+from rbass.cli.origins import model_files
+from rbass.cli.process import unwind_on_signals
+from rbass.cli.tasks import Planner, Task
+from rbass.errors import InputError, printable
 from rbass.options import RECOGNISER, REWRITER
+from rbass.storage.inputs import MEDIA_SUFFIXES
 from rbass.text.clock import clock
 
 if TYPE_CHECKING:
     from rbass.api import Summary
-    from rbass.cli.batch import Task
 
 app = typer.Typer()
 
@@ -31,9 +34,12 @@ Files = Annotated[
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Out = Annotated[
-    Path | None, Option("--out", "--output", "-o", help="A file; for several inputs, a folder.")
+    str | None,
+    Option("--out", "--output", "-o", metavar="PATH", help="A file, or a folder such as notes/."),
 ]
-Force = Annotated[bool, Option("--force", help="Redo what a run over a folder has done.")]
+Force = Annotated[
+    bool, Option("--force", help="Redo what is done, and replace results that were edited.")
+]
 Language = Annotated[str | None, Option(help="A code such as en or hu. [default: detected]")]
 Track = Annotated[int, Option(min=1, help="Which audio track, from 1.")]
 Start = Annotated[str, Option(metavar="TIME", help="As 90 or 1:30.")]
@@ -73,15 +79,12 @@ def summarize(
 ) -> None:
     """Summarize audio, video or a transcript (text, captions, a meeting's export)."""
     from rbass.api import Summarizer
-    from rbass.cli.batch import Batch
     from rbass.runtime.engines import take_over_allocator
-    from rbass.storage.inputs import MEDIA_SUFFIXES
-    from rbass.text.readers import SUFFIXES
+    from rbass.text.readers import SUFFIXES, is_transcript
 
+    unwind_on_signals()
     take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
-    if stream and suffix == "html" and not out:
-        raise InputError("a page that is kept up to date needs a file: give --out")
     options = dict(
         **_listening(language, track, start, end, terms, recogniser),
         sentences=sentences,
@@ -94,22 +97,32 @@ def summarize(
         punctuator=punctuator,
     )
     summarizer = Summarizer(**options)
+    planner = Planner(
+        "summary", suffix, MEDIA_SUFFIXES | SUFFIXES, out, force, model_files(options)
+    )
+    plan = planner.plan(files or [])
+    if stream and suffix == "html" and any(task.stream for task in plan.tasks):
+        raise InputError("a page that is kept up to date needs a file: give --out")
     summarizer.load()
+    # Among recordings, a transcript is no reason to refuse --track or --draft.
+    mixed = any(task.input.path.suffix.lower() in MEDIA_SUFFIXES for task in plan.tasks)
 
-    def work(task: "Task") -> Iterator[str]:
+    def work(task: Task) -> Iterator[str]:
+        path = task.input.path
+        text_among_recordings = mixed and os.path.isfile(path) and is_transcript(path)
+        fitting = summarizer.for_text() if text_among_recordings else summarizer
         if not stream:
-            yield _render(summarizer.summarize(task.source), task, suffix)
+            yield _render(fitting.summarize(task.source), task, suffix)
             return
         shown = None
-        for summary in summarizer.stream(task.source):
+        for summary in fitting.stream(task.source):
             text = _render(summary, task, suffix)
-            if task.target or suffix == "json":
+            if task.file or suffix == "json":
                 yield text
             elif text != shown:
                 yield f"--- after {clock(summary.duration or 0)} ---\n{(shown := text)}"
 
-    batch = Batch("summary", suffix, MEDIA_SUFFIXES | SUFFIXES, out, force, options)
-    raise typer.Exit(bool(batch.run(files or [], work)))
+    raise typer.Exit(not Batch(plan, suffix, work, options).run())
 
 
 @app.command()
@@ -128,22 +141,24 @@ def transcribe(
 ) -> None:
     """Transcribe audio or video, with a time for every word."""
     from rbass import api
-    from rbass.cli.batch import Batch
     from rbass.formats import transcripts
     from rbass.runtime.engines import take_over_allocator
-    from rbass.storage.inputs import MEDIA_SUFFIXES
 
+    unwind_on_signals()
     take_over_allocator()
     suffix = _suffix(form, as_json, out, get_args(TranscriptFormat))
     options = _listening(language, track, start, end, terms, recogniser)
     writers = {"txt": transcripts.as_text, "srt": transcripts.as_srt, "vtt": transcripts.as_vtt}
 
-    def work(task: "Task") -> Iterator[str]:
+    def work(task: Task) -> Iterator[str]:
         transcript = api.transcribe(task.source, **options)
-        yield _json(task, transcript.to_dict()) if suffix == "json" else writers[suffix](transcript)
+        if suffix == "json":
+            yield json_line(task, transcript.to_dict())
+        else:
+            yield writers[suffix](transcript)
 
-    batch = Batch("transcript", suffix, MEDIA_SUFFIXES, out, force, options)
-    raise typer.Exit(bool(batch.run(files or [], work)))
+    planner = Planner("transcript", suffix, MEDIA_SUFFIXES, out, force, model_files(options))
+    raise typer.Exit(not Batch(planner.plan(files or []), suffix, work, options).run())
 
 
 def _listening(
@@ -164,12 +179,12 @@ def _listening(
     }
 
 
-def _suffix(form: str | None, as_json: bool, out: Path | None, formats: tuple[str, ...]) -> str:
+def _suffix(form: str | None, as_json: bool, out: str | None, formats: tuple[str, ...]) -> str:
     if as_json and form not in (None, "json"):
         raise InputError(f"give --json or --format {form}, not both")
     if form := "json" if as_json else form:
         return _SUFFIXES.get(form, form)
-    named = out.suffix.lower().lstrip(".") if out else ""
+    named = Path(out or "").suffix.lower().lstrip(".")
     if named in [_SUFFIXES.get(each, each) for each in formats]:
         return named
     if named in _OTHER_FORMATS:
@@ -179,23 +194,20 @@ def _suffix(form: str | None, as_json: bool, out: Path | None, formats: tuple[st
     return "txt"
 
 
-def _render(summary: "Summary", task: "Task", suffix: str) -> str:
+def _render(summary: "Summary", task: Task, suffix: str) -> str:
     from rbass.formats import summaries
     from rbass.text.readers import is_transcript
 
+    path, title = task.input.path, printable(task.input.title)
     if suffix == "json":
-        return _json(task, summary.to_dict())
+        return json_line(task, summary.to_dict())
     if suffix == "txt":
         return summaries.as_text(summary)
     if suffix == "md":
-        return summaries.as_markdown(summary, task.title)
+        return summaries.as_markdown(summary, title)
     url = None
-    if task.path.is_file() and not is_transcript(task.path):
-        media = task.path.resolve()
-        near = task.target and os.path.relpath(media, task.target.resolve().parent)
+    if path.is_file() and not is_transcript(path):
+        media = path.resolve()
+        near = task.file and os.path.relpath(media, task.file.real.parent)
         url = quote(os.fsencode(near)) if near else media.as_uri()
-    return summaries.as_html(summary, task.title, url)
-
-
-def _json(task: "Task", fields: dict[str, Any]) -> str:
-    return json.dumps({"file": str(task.path), **fields}, ensure_ascii=False)
+    return summaries.as_html(summary, title, url)

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from rbass.errors import InputError
+from rbass.errors import InputError, NotATranscript
 from rbass.text.clock import seconds_in
 from rbass.text.language import language_code
 from rbass.text.readers.cues import Cue, Reading, divided
@@ -26,14 +26,16 @@ def read(lines: Sequence[str], name: str) -> Reading:
     try:
         value = json.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{name}: not one JSON transcript ({error})") from None
+        # Whole values in a row are JSON Lines, such as what `--json` printed. Else it is damaged.
+        kind = NotATranscript if getattr(error, "msg", "") == "Extra data" else InputError
+        raise kind(f"{name}: not one JSON transcript ({error})") from None
     fields = value if isinstance(value, dict) else {"segments": value}
     try:
         cues, recognised = _cues(fields)
         duration = fields.get("duration")
         return Reading(cues, _language(fields), recognised, duration and float(duration))
     except (AttributeError, InputError, LookupError, TypeError, ValueError):
-        raise InputError(
+        raise NotATranscript(
             f"{name}: JSON, but not a transcript by Whisper, whisperX, Amazon Transcribe or rbass"
         ) from None
 
