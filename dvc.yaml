@@ -6,7 +6,8 @@ stages:
     - corpus
     - seed
     outs:
-    - work/corpus
+    - work/corpus:
+        persist: true
   features:
     cmd: rbass stage features
     deps:

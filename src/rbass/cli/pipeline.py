@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from rbass.cli.process import unwind_on_signals
 from rbass.errors import InputError
 
 app = typer.Typer()
@@ -31,10 +32,13 @@ def init(
 ) -> None:
     """Start a DVC project from a recipe."""
     from rbass.cluster.render import render
+    from rbass.storage.rollback import undone_on_failure
     from rbass.workflow import project
 
-    project.create(folder, recipe, corpus, language, punctuator)
-    render(folder)
+    unwind_on_signals()
+    with undone_on_failure(project.own_paths(folder)):
+        project.create(folder, recipe, corpus, language, punctuator)
+        render(folder)
     print(f"Settings are in {folder / project.PARAMS_FILE}. To run:")
     print(f"  cd {shlex.quote(str(folder))} && dvc repro")
 

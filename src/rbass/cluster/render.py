@@ -6,7 +6,9 @@ from rbass.cluster import to_argo, to_kubeflow
 from rbass.cluster.plan import make_plan
 from rbass.errors import InputError
 from rbass.storage.files import to_yaml
+from rbass.storage.rollback import undone_on_failure
 from rbass.workflow import to_dvc
+from rbass.workflow.overlaps import check_inputs
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE
 from rbass.workflow.settings import load_settings
 
@@ -26,15 +28,17 @@ def render(folder: Path, check: bool = False) -> None:
     for path in stale:
         if path.exists() and not _read(path).startswith(to_dvc.HEADER):
             raise InputError(f"{path}: was not written by rbass; move it away first")
-    for path in leftovers:
-        path.unlink()
-    for path in stale:
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(files[path], encoding="utf-8")
+    with undone_on_failure([*leftovers, *stale]):
+        for path in leftovers:
+            path.unlink()
+        for path in stale:
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(files[path], encoding="utf-8")
 
 
 def _generated(folder: Path) -> dict[Path, str]:
     params = load_settings(folder / PARAMS_FILE)
+    check_inputs(params, folder, with_media=True)
     plan = make_plan([params])
     files = {
         DVC_FILE: to_dvc.render(params, folder),

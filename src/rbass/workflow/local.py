@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 from rbass.errors import InputError
 from rbass.storage.files import read_json, write_json
 from rbass.workflow.graph import build_graph, find_stage
+from rbass.workflow.overlaps import check_inputs
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
 from rbass.workflow.settings import AnyParams, load_settings
@@ -48,6 +49,7 @@ def fans_out(name: str) -> bool:
 def run_stage(name: str, processes: int = 1) -> None:
     """`processes` share the parts of a stage that fans out."""
     params = load_settings(Path(PARAMS_FILE))
+    check_inputs(params, Path(), with_media=name == "corpus")
     if Path(DVC_FILE).exists():
         check_pipeline(Path(), params, with_media=name == "corpus")
     graph = build_graph(params)

@@ -49,7 +49,7 @@ def create(
     if recipe not in recipe_names():
         raise InputError(f"no recipe {recipe!r}; choose from {', '.join(recipe_names())}")
     for name in (PARAMS_FILE, DVC_FILE, WORK, RESULTS):
-        if (folder / name).exists():
+        if os.path.lexists(folder / name):
             raise InputError(f"{folder / name}: already exists; choose another folder")
     folder = Path(os.path.abspath(folder))
     settings = YAML().load((_RECIPES / f"{recipe}.yaml").read_text(encoding="utf-8"))
@@ -74,17 +74,29 @@ def create(
     with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write("\n" + "\n".join(_IGNORED) + "\n")
     if not (folder / ".git").exists():
-        subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+        _run(folder, "git", ["git", "init", "--quiet"])
     if not (folder / ".dvc").exists():
-        # DVC reports usage to its makers unless told not to.
-        quiet = os.environ | {"DVC_NO_ANALYTICS": "1"}
         for arguments in (
             ["init"],
             ["config", "core.analytics", "false"],
             ["config", "core.check_update", "false"],
         ):
-            command = [sys.executable, "-m", "dvc", *arguments, "--quiet"]
-            subprocess.run(command, cwd=folder, env=quiet, check=True)
+            _run(folder, "DVC", [sys.executable, "-m", "dvc", *arguments])
+
+
+def own_paths(folder: Path) -> list[Path]:
+    """All that `create` may make or change. DVC adds its files to git's index."""
+    names = (PARAMS_FILE, ".gitignore", ".git", ".git/index", ".dvc", ".dvcignore")
+    return [folder / name for name in names]
+
+
+def _run(folder: Path, program: str, command: list[str]) -> None:
+    # DVC reports usage to its makers unless told not to.
+    quiet = os.environ | {"DVC_NO_ANALYTICS": "1"}
+    done = subprocess.run(command, cwd=folder, env=quiet, capture_output=True, errors="replace")
+    if done.returncode:
+        cause = done.stderr.strip() or f"exit status {done.returncode}"
+        raise InputError(f"{folder}: {program} could not set it up: {cause}")
 
 
 def _check_corpus(corpus: Path, needs_media: bool) -> int:

@@ -85,12 +85,24 @@ def _stage(stage: Stage, graph: dict[str, Stage], params: AnyParams) -> dict[str
     if stage.inputs:
         entry["deps"] = [graph[source].output.as_posix() for source in stage.inputs.values()]
     entry["params"] = list(stage.params)
-    # DVC refuses metrics and plots that lie inside an output folder, so the report lists its files.
-    files = list(map(_result, _STUDY_FILES if isinstance(params, StudyParams) else _REPORT_FILES))
-    entry["outs"] = files if stage.output == RESULTS else [stage.output.as_posix()]
+    entry["outs"] = _outs(stage, params)
+    if not stage.inputs:
+        # DVC would clear it before rbass could refuse a corpus in it. The stage replaces it.
+        entry["outs"] = [{path: {"persist": True}} for path in entry["outs"]]
     if paths := [f"${{{key}}}" for key in stage.path_keys(params)]:
         entry["deps"] = entry.get("deps", []) + paths
     return entry
+
+
+def outputs(params: AnyParams) -> list[Path]:
+    """Every file and folder that a stage replaces."""
+    return [Path(path) for stage in build_graph(params).values() for path in _outs(stage, params)]
+
+
+def _outs(stage: Stage, params: AnyParams) -> list[str]:
+    # DVC refuses metrics and plots that lie inside an output folder, so the report lists its files.
+    files = list(map(_result, _STUDY_FILES if isinstance(params, StudyParams) else _REPORT_FILES))
+    return files if stage.output == RESULTS else [stage.output.as_posix()]
 
 
 def _result(name: str) -> str:
