@@ -2,6 +2,8 @@
 
 import html
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 
 from rbass.text.sentences import split
 from rbass.text.transcript import Sentence, Transcript, Word, join
@@ -34,7 +36,14 @@ def as_vtt(transcript: Transcript) -> str:
 def _cues(transcript: Transcript) -> Iterator[Sentence]:
     """One speaker's cues never overlap."""
     shown_until: dict[str | None, float] = {}
-    screens = [screen for sentence in split(transcript) for screen in _screens(sentence)]
+    # Turn by turn, as an interrupted sentence would otherwise be shown before the interruption.
+    turns = (list(turn) for _, turn in groupby(transcript.words, lambda word: word.speaker))
+    sentences = (
+        each
+        for turn in turns
+        for each in split(replace(transcript, words=turn, breaks=frozenset()))
+    )
+    screens = [screen for sentence in sentences for screen in _screens(sentence)]
     for words in sorted(screens, key=lambda words: words[0].start):
         speaker = words[0].speaker
         start = max(words[0].start, shown_until.get(speaker, 0))

@@ -22,6 +22,7 @@ _LEADING = frozenset(_LEADING_LIST.split())
 _ABBREVIATION_LIST = """
 max avg ave appt dept govt misc temp vol tel ext ref oz yd hr sec tbsp tsp tab cap inj mon tue tues
 wed thu thur thurs fri sept ed eds ch para eq prob assoc asst univ natl intl
+nos sect chap est ver apt ste op sched qty dia circ
 """
 _ABBREVIATIONS = frozenset(_ABBREVIATION_LIST.split())
 _REPLIES = frozenset(("ok", "okay", "yes", "yeah", "well", "um", "uh", "oh", "let", "thanks"))
@@ -43,7 +44,9 @@ _NO_VOWEL = regex.compile(
 _CLOSING = regex.compile(rf"[.?!]*{CLOSERS}")
 _FIRST = regex.compile(r"\.\.|…|[\p{L}\p{N}]")
 _OPENING_MARKS = regex.compile(r"^[\p{Ps}\p{Pi}\"'¿¡]+")
-_SHORT, _SHORT_BEFORE_A_NUMBER = 4, 6
+# The languages whose abbreviations sentencex knows well.
+_LISTED = ("de", "es", "fr", "it", "nl", "pl", "pt", "ru")
+_SHORT, _SHORT_BEFORE_A_NUMBER = 3, 4
 
 
 class FullStops:
@@ -114,8 +117,10 @@ class FullStops:
         """Whether its capital can only be that of a sentence's first word."""
         if self._language == "de":
             return word in _GERMAN_OPENERS.split()
-        stop = stop_words(self._language or "en")
-        return (word in stop or word in _REPLIES) and word != "will" and not word.isdigit()
+        if self._language in ("en", None):
+            return (word in STOP_WORDS or word in _REPLIES) and word != "will"
+        # The longer words of other lists include nouns.
+        return len(word) <= _SHORT and word.isalpha() and word in stop_words(self._language)
 
     def _is_ordinal(self, word: str, following: str) -> bool:
         doubtful = self._language not in _NO_DOTTED_ORDINALS or following[:1].isdigit()
@@ -130,9 +135,12 @@ class FullStops:
             return bare == "no" and before_number
         if len(sentencex.segment(self._language or "en", f"A {bare}. Zed")) == 1:
             return True
-        # No list is complete, and many languages have none.
-        longest = _SHORT_BEFORE_A_NUMBER if before_number else 0 if english else _SHORT
-        return len(bare) <= longest and bare != bare.upper() and bare not in self._whole_words
+        # Outside English, a short word that is only ever seen with a full stop may be one too.
+        unlisted = before_number or self._language not in _LISTED
+        short = len(bare) <= (_SHORT_BEFORE_A_NUMBER if before_number else _SHORT)
+        if english or not (unlisted and short) or bare == bare.upper():
+            return False
+        return bare not in stop_words(self._language or "en") and bare not in self._whole_words
 
     @cached_property
     def _whole_words(self) -> set[str]:

@@ -21,7 +21,7 @@ _TIMING = regex.compile(
 )
 _DAMAGED_TIMING = regex.compile(r"-?\d+:\d+:\d+[.,:]\d.*[>,-]\s*-?\d+:\d|-?\d+:\S*\s*-->\s*\S*$")
 _OPENS_EXACTLY = regex.compile(rf"{_EXACT}|\d+:\d\d:\d\d")
-_TEAMS_TIME = regex.compile(r"\d+:\d:\d{1,2}\.\d{1,3}\s")
+_TEAMS_TIME = regex.compile(r"\d+:(?:\d:\d+\.\d+|\d+:\d\.\d+|\d+:\d+\.\d)\s")
 _INNER_TIME = regex.compile(rf"<({_TIME})>")
 _VOICE = regex.compile(r"(?<![\p{L}\p{N}])<v(?:\.[\w.-]+)?[ \t]+([^<>]{1,200})>")
 _OVERRIDE = regex.compile(r"\{\\[^{}]{0,200}\}|\{/?[biu]\}|<lang [\w-]+>")
@@ -69,13 +69,13 @@ def _captions(lines: list[str], name: str) -> Iterator[_Caption]:
         if len(header) > webvtt:
             raise InputError(f"{name}: no captions, as no line gives `START --> END`")
         return
-    teams = not (webvtt or header[-1:] == ["1"]) and bool(_TEAMS_TIME.match(timings[0][1][0]))
-    count = int(header[-1]) if header and header[-1].isdecimal() else None
+    count = int(header[-1][:18]) if header and header[-1].isdecimal() else None
+    teams = not webvtt and count is None and any(_TEAMS_TIME.match(each[0]) for _, each in timings)
     ends = [number for number, _ in timings[1:]] + [len(lines)]
     for (number, timing), following in zip(timings, ends, strict=True):
         start, end = map(_teams_seconds if teams else seconds_in, timing.groups())
         rows, count = _said(lines[number + 1 : following], following < len(lines), webvtt, count)
-        speaker = rows.pop(0) if teams and len(rows) > 1 else None
+        speaker = rows.pop(0) if teams and len(rows) > 1 and len(rows[0]) <= 60 else None
         yield _Caption(start, max(start, end), rows, speaker)
 
 

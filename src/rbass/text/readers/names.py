@@ -41,11 +41,11 @@ def speakers_among(labels: Sequence[str], lines: int, language: str | None) -> s
     """`labels` has one for each line that opens with one, of `lines` that could."""
     counts = Counter(label.casefold() for label in labels)
     candidates = {label for label in set(labels) if not is_heading(label)}
-    share = len(labels) / max(lines, 1)
+    share = sum(label in candidates for label in labels) / max(lines, 1)
     found = {
         label
         for label in candidates
-        if (counts[label.casefold()] > 1 and (is_shaped(label) or share >= _MOSTLY))
+        if (counts[label.casefold()] > 1 and (_may_recur(label) or share >= _MOSTLY))
         or _is_known(label if share < _MOSTLY else label.title())
     }
     if len(letters := {each for each in candidates if len(each) == 1 and each.isupper()}) > 1:
@@ -55,7 +55,7 @@ def speakers_among(labels: Sequence[str], lines: int, language: str | None) -> s
     among_speakers = bool(found) and 2 * share >= 1
     for label in candidates - found:
         name = words(_AFFILIATION.sub("", label))
-        if not name or regex.search(r"\d", label) or (len(name) > 1 and STOP_WORDS & set(name)):
+        if regex.search(r"\d", label) or STOP_WORDS.issuperset(name):
             continue
         plausible = is_shaped(label) and (len(name) > 1 or among_speakers)
         if throughout or (plausible and not any(_is_common(word, language) for word in name)):
@@ -68,11 +68,18 @@ def is_shaped(label: str) -> bool:
     return bool(_SHAPE.fullmatch(_AFFILIATION.sub("", label)))
 
 
+def _may_recur(label: str) -> bool:
+    """`S1` and `Caller 2` may be speakers, but hardly `COVID-19` or `Q3 2024`."""
+    return is_shaped(label) and not regex.search(r"-\d|\d{3}", label)
+
+
 def is_heading(label: str) -> bool:
     said = words(_AFFILIATION.sub("", label))
     if len(label) == 1 or _is_known(label) or label.lower() in _PRONOUNS:
         return False
     if not said:
+        return True
+    if not is_shaped(label) and STOP_WORDS & set(_AFFILIATION.sub("", label).lower().split()):
         return True
     negated = NEGATIONS & {*said, *label.lower().replace("’", "'").split()}
     return bool(negated) or bool(_HEADINGS & {said[0], said[-1]}) or set(said) <= STOP_WORDS

@@ -49,12 +49,12 @@ def read(lines: Sequence[str]) -> Reading | None:
     parts = (part.strip() for line in lines for part in _INSIDE_A_LINE.split(line))
     lines = [line for line in parts if line and not _NOTICE.fullmatch(line)]
     stamps = max((layout(lines) for layout in _LAYOUTS), key=len)
-    if not stamps or (len(stamps) == 1 and stamps[0].lines[0]):
+    if not stamps or (len(stamps) == 1 and stamps[0].lines[0] and not stamps[0].speaker):
         return None
     preamble = lines[: stamps[0].lines[0]]
     if not any(map(ends_with_mark, preamble)) and len(preamble) <= _LONGEST_TITLE:
         preamble = []
-    elif 2 * len(preamble) > len(lines):
+    elif 2 * len(preamble) > len(lines) or len(stamps) == 1:
         return None
     cues = [Cue("\n".join(preamble), stamps[0].start, stamps[0].start)]
     for stamp, following in pairwise([*stamps, _Stamp(range(len(lines), 0), -1)]):
@@ -86,12 +86,21 @@ def _named(lines: Sequence[str]) -> list[_Stamp]:
     """`Name  0:03` above the text, or `Name (0:03): text`"""
     found = list(_matches(_NAMED, lines))
     # Otter and Teams set the time apart. Any other line may just be a sentence that ends in one.
-    if any(match["gap"] not in (None, " ") for match, _ in found):
-        return [stamp for match, stamp in found if match["gap"] != " " or is_shaped(match["name"])]
-    speakers = speakers_among([match["name"] for match, _ in found], len(found), None)
-    stamps = [stamp for _, stamp in found if stamp.speaker in speakers]
-    followed = sum(bool(a.text) or a.lines.stop < b.lines.start for a, b in pairwise(stamps))
-    return stamps if followed >= max(_MOSTLY * (len(stamps) - 1), 1) else []
+    if any(match["gap"] not in (None, " ") and not is_heading(match["name"]) for match, _ in found):
+        return [
+            stamp
+            for match, stamp in found
+            if match["gap"] not in (None, " ") or (match["gap"] and is_shaped(match["name"]))
+        ]
+    # Zoom puts the name in brackets, and others the time.
+    marked = [s for m, s in found if m[0][0] == "[" or not m["gap"] or is_shaped(m["name"])]
+    speakers = speakers_among([stamp.speaker or "" for stamp in marked], len(marked), None)
+    stamps = [stamp for stamp in marked if stamp.speaker in speakers]
+    followed = sum(
+        a.start < b.start and (bool(a.text) or a.lines.stop < b.lines.start)
+        for a, b in pairwise(stamps)
+    )
+    return stamps if 2 * followed >= max(len(stamps), 2) else []
 
 
 def _spelt_out(lines: Sequence[str]) -> list[_Stamp]:

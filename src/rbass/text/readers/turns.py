@@ -16,7 +16,7 @@ _LABEL = regex.compile(
     r"|([^\s:：][^:：]{0,59}?) ?(?::(?:\s+|$|(?=\p{Lu}))|：\s*))"
 )
 _CHEVRONS = regex.compile(r"^>>+\s*")
-_INNER_CHEVRONS = regex.compile(r"(?<=[.?!]) +(?=>>+ )")
+_INNER_CHEVRONS = regex.compile(r"(?<=[.?!]) +(?=>>+ \p{Lu})")
 # Not a minus sign or an option: `-$500`, `- 5`, `-f`.
 _DASH = regex.compile(r"^[-–—](?:\s+(?=[\p{L}¿¡\"“])|(?=\p{Lu}[\p{Ll}'’]|I |[¿¡]))")
 _EVERY_CUE = 0.9
@@ -25,17 +25,22 @@ _EVERY_CUE = 0.9
 def with_speakers(cues: Sequence[Cue]) -> list[Cue]:
     """Without notes on sounds. A cue that has a speaker already keeps all its words."""
     cues = [cue._replace(text=without_sounds(cue.text)) for cue in cues]
-    rows = [_INNER_CHEVRONS.sub("\n", cue.text).split("\n") for cue in cues]
+    # Broadcast and YouTube captions mark a new speaker with ">>", also in mid-row.
+    marks_turns = any(cue.text.lstrip().startswith(">>") and not _label(cue.text) for cue in cues)
+    texts = (_INNER_CHEVRONS.sub("\n", cue.text) if marks_turns else cue.text for cue in cues)
+    rows = [text.split("\n") for text in texts]
     unnamed = [each for cue, each in zip(cues, rows, strict=True) if not cue.speaker]
     labels = [label[1] for each in unnamed for row in each if (label := _label(row))]
-    # A line that opens in lower case goes on from the last, so it would have no label.
-    unlabelled = sum(not (_label(each[0]) or each[0][:1].islower()) for each in unnamed if each[0])
+    timed = any(cue.start is not None for cue in cues)
+    # In wrapped text, a line that opens in lower case goes on from the last.
+    openings = (each[0] for each in unnamed if each[0] and (timed or not each[0][0].islower()))
+    unlabelled = sum(not _label(row) for row in openings)
     language = identify(cue.text for cue in cues) if labels else None
     speakers = speakers_among(labels, len(labels) + unlabelled, language)
     named = [label for label in labels if label in speakers]
     # Where a name is repeated on every cue, a cue without one is someone else's.
     lasting = len(named) < _EVERY_CUE * len(unnamed) or all(a != b for a, b in pairwise(named))
-    turns = _Turns(speakers, lasting or all(cue.start is None for cue in cues))
+    turns = _Turns(speakers, lasting or not timed)
     return [part for cue, each in zip(cues, rows, strict=True) for part in turns.split(cue, each)]
 
 
