@@ -126,6 +126,7 @@ def turns_of(transcript):
             "the thing is: no",
             "the thing is: yes",
         ],
+        ["GAS: leave at once.", "We mean it.", "GAS: shut it off.", "See <https://example.org/>."],
         ["WARNING: it is hot.", "WARNING: it is sharp.", "NEVER: run.", "NEVER: push."],
         ["BLEACH: it burns.", "Side Effects: there are few.", "Step 1: mix.", "Step 2: bake."],
         ["NIEMALS: Wasser ins Öl.", "NIEMALS: allein arbeiten."],
@@ -215,6 +216,14 @@ def test_untidy_captions_give_the_same_transcript(change):
 def test_text_that_mentions_times_is_plain_text(text):
     transcript = parse_transcript(text, "a")
     assert (transcript.timed, transcript.text.split()) == (False, text.split())
+
+
+def test_a_name_may_stand_above_its_speech():
+    turns = [("Anna Berg", "We go."), ("Tom Lee", "We do not."), ("Anna Berg", "Fine.")]
+    assert turns_of(parse_transcript("".join(f"{a}\n{b}\n" for a, b in turns), "a")) == turns
+    stamped = "".join(f"00:00:0{n} {a}\n{b}\n" for n, (a, b) in enumerate(turns))
+    assert turns_of(parse_transcript(stamped, "a")) == turns
+    assert parse_transcript("Anna Berg\nTom Lee\nBoth came.", "a").text.startswith("Anna Berg Tom")
 
 
 def test_a_time_that_was_said_is_not_a_stamp():

@@ -11,7 +11,7 @@ _CONTROL = regex.compile(
     r"|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]"
 )
 _TAG = regex.compile(
-    r"<(?P<closes>/)?(?P<name>[A-Za-z][\w-]*+)(?P<rest>[^<>]{0,200}?)(?P<empty>/)?>"
+    r"<(?P<closes>/)?(?P<name>[A-Za-z][\w-]*+)(?P<rest>(?:[.\s][^<>]{0,200}?)?)(?P<empty>/)?>"
 )
 _STYLES = frozenset(("b", "i", "u", "s", "c", "em", "strong", "font", "span", "ruby", "br"))
 _ATTRIBUTES = regex.compile(r"(?:\.[\w.-]+)?(?:\s+[\w:-]+\s*=.*)?\s*")
@@ -23,7 +23,7 @@ _SOUND = regex.compile(
     r"(?i)applau\w+|laugh\w*|chuckl\w+|giggl\w+|cheer(s|ing)|clap(s|ping)|cough\w*|sigh(s|ing)?"
     r"|gasp\w*|groan\w*|grunt\w*|sneez\w+|sniff\w*|sob(s|bing)|cries|crying|scream(s|ing)|yawns"
     r"|whisper(s|ing)|murmur(s|ing)|mumbl\w+|chatter\w*|(in|ex)hales|throat|inaudible|indistinct\w*"
-    r"|unintelligible|indiscernible|crosstalk|beep\w*|ringing|rings|knock(s|ing)|slams|barking"
+    r"|unintelligible|indiscernible|crosstalk|beep\w*|ringing|rings|knock(s|ing)|slams|bark(s|ing)"
     r"|buzz(es|ing)|footsteps|gunshots?|blank_audio|silence|pause|noise|static|music|singing"
     r"|musi(k|que|ca)|música|muziek|muzyka|zene|музыка|音楽|音乐|음악|aplausos|taps|beifall"
     r"|аплодисменты|拍手|掌声|박수|rires?|risas|risos|risate|lachen|gelächter|nevetés|смех|笑声?"
@@ -76,7 +76,9 @@ def without_sounds(text: str) -> str:
         said = regex.findall(r"\w+", bracket[1] or bracket[2] or "")
         sounds = set(filter(_SOUND.fullmatch, said))
         aside = bracket[2] and sounds <= _NOUNS and text[: bracket.start()].rstrip()[-1:].isalnum()
-        phrase = len(said) > _MOST_SOUND_WORDS or _CLAUSE & set(map(str.lower, said))
+        phrase = len(said) > _MOST_SOUND_WORDS - (sounds <= _NOUNS) or _CLAUSE & set(
+            map(str.lower, said)
+        )
         return bracket[0] if len(bracket[0]) > 1 and (aside or phrase or not sounds) else "\0"
 
     marked = _BRACKET.sub(replacement, text)

@@ -12,20 +12,22 @@ from rbass.text.tokens import STOP_WORDS, words
 
 # These head a statement, however often they recur.
 _HEADING_LIST = """
-action advice agenda alert always attendees attention avoid background beware bonus breaking
-careful caution chapter conclusion cons danger date day deadline decision definition disclaimer dose
-duration error example fact figure first goal hint idea important item key lesson location mistake
-myth next note notes notice option outcome part phase plan please point price problem pros ps
-reason remember reminder result results risk rule second section slide solution source
-status step stop subject summary task third time tip title todo topic total update warning week
-achtung atención atenção attenzione aviso beispiel ejemplo exemple figyelem fontos hinweis
-importante megjegyzés nota remarque uwaga vorsicht warnung wichtig важно внимание 注意 警告
+achtung action advice agenda alert always atención atenção attendees attention attenzione aviso
+avoid background beispiel beware bonus breaking careful caution chapter conclusion cons danger date
+day deadline decision definition disclaimer dose duration ejemplo emergency error example exemple
+fact false figure figyelem fire first fontos forbidden goal hint hinweis idea important importante
+item key lesson location megjegyzés mistake myth next nota note notes notice option optional outcome
+part phase plan please point poison price problem pros ps reason remarque remember reminder required
+result results risk rule second section slide solution source status step stop subject summary task
+third time tip title todo topic total toxic update urgent uwaga vorsicht warning warnung week
+wichtig wrong важно внимание 注意 警告
 """
 _HEADINGS = frozenset(_HEADING_LIST.split())
 _ROLE = regex.compile(
     r"(?i)(?:(?:unknown|unidentified|male|female) )?(?:speaker|spk|participant|interviewe[re]|host"
-    r"|guest|moderator|narrator|announcer|presenter|audience(?: member)?|doctor|patient|nurse"
-    r"|teacher|student|professor|agent|customer|caller|operator|chair|man|woman|voice)"
+    r"|respondent|guest|moderator|narrator|announcer|presenter|audience(?: member)?|doctor|patient|nurse"
+    r"|teacher|student|professor|agent|customer|caller|operator|chair|man|woman|voice"
+    r"|client)"
     r"(?:[ _#-]*\d+|[ _][a-z])?|(?:mrs?|ms|miss|dr|prof|sir|judge|senator)\.? .+"
 )
 _PARTICLES = r"van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|ibn|al|el|te[nr]"
@@ -46,13 +48,13 @@ def speakers_among(labels: Sequence[str], lines: int, language: str | None) -> s
         label
         for label in candidates
         if (counts[label.casefold()] > 1 and (_may_recur(label) or share >= _MOSTLY))
-        or _is_known(label if share < _MOSTLY else label.title())
+        or is_known(label if share < _MOSTLY else label.title())
     }
     if len(letters := {each for each in candidates if len(each) == 1 and each.isupper()}) > 1:
         found |= letters
     # Zoom names the speaker of every caption, by whatever name they chose.
     throughout = bool(found) and share >= _THROUGHOUT and len(labels) >= _MANY
-    among_speakers = bool(found) and 2 * share >= 1
+    among_speakers = 2 * share >= 1 and (bool(found) or len(candidates) > 1)
     for label in candidates - found:
         name = words(_AFFILIATION.sub("", label))
         if regex.search(r"\d", label) or STOP_WORDS.issuperset(name):
@@ -75,7 +77,7 @@ def _may_recur(label: str) -> bool:
 
 def is_heading(label: str) -> bool:
     said = words(_AFFILIATION.sub("", label))
-    if len(label) == 1 or _is_known(label) or label.lower() in _PRONOUNS:
+    if len(label) == 1 or is_known(label) or label.lower() in _PRONOUNS:
         return False
     if not said:
         return True
@@ -85,18 +87,20 @@ def is_heading(label: str) -> bool:
     return bool(negated) or bool(_HEADINGS & {said[0], said[-1]}) or set(said) <= STOP_WORDS
 
 
-def _is_known(label: str) -> bool:
+def is_known(label: str) -> bool:
+    """Whether it is a role, or opens with a common name."""
     if _ROLE.fullmatch(name := _AFFILIATION.sub("", label)):
         return is_shaped(label) or label.startswith("spk")
     said = words(name.rpartition(", ")[2])
     if not (said and is_shaped(label)) or regex.search(r"\d", name):
         return False
-    return said[0] in _given_names() and not any(word in NEGATIONS for word in said)
+    listed = said[0] in _common_names() or (len(said) == 2 and name[:2].upper() in ("O'", "O’"))
+    return listed and not any(word in NEGATIONS for word in said)
 
 
 @cache
-def _given_names() -> frozenset[str]:
-    return frozenset(words((files(__package__) / "given_names.txt").read_text("utf-8")))
+def _common_names() -> frozenset[str]:
+    return frozenset(words((files(__package__) / "names.txt").read_text("utf-8")))
 
 
 def _is_common(word: str, language: str | None) -> bool:

@@ -34,7 +34,8 @@ def _cues(lines: Sequence[str]) -> Iterator[Cue]:
         finished = not last or ends_with_mark(last)
         item = _ITEM.match(line)
         # Wrapping may bring a dash or a number to the start of a line.
-        if item and (indents or finished or last[-1] in ":：" or blank or _ITEM.match(following)):
+        lists = not is_unfinished(last) and (blank or _ITEM.match(following))
+        if item and (indents or finished or last[-1] in ":：" or lists):
             indent = len(item["indent"].expandtabs())
             indents = [*(each for each in indents if each < indent), indent]
             yield Cue(line[item.end() :].strip(), opens=True, depth=len(indents))

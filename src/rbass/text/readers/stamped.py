@@ -8,7 +8,7 @@ import regex
 
 from rbass.text.clock import seconds_in
 from rbass.text.readers.cues import Cue, Reading, speaking_time
-from rbass.text.readers.names import is_heading, is_shaped, speakers_among
+from rbass.text.readers.names import is_heading, is_known, is_shaped, speakers_among
 from rbass.text.readers.turns import with_speakers
 from rbass.text.tokens import ends_with_mark
 
@@ -29,7 +29,7 @@ _INSIDE_A_LINE = regex.compile(r"(?<=[.?!,]|\b\p{Ll}+) +(?=\[\d\d:\d\d:\d\d(?:\.
 _ANY_TIME = regex.compile(r"\d:\d\d|\d (?:minute|second)")
 _NOTICE = regex.compile(r".{1,60} (?:started|stopped) transcription|Transcribed by \S*otter\.ai")
 _NOBODY = ("unknown speaker", "unknown")
-_MOSTLY, _LONGEST_TITLE = 0.8, 15
+_MOSTLY, _LONGEST_TITLE, _LONGEST_HEADER = 0.8, 15, 500
 
 
 class _Stamp(NamedTuple):
@@ -49,14 +49,18 @@ def read(lines: Sequence[str]) -> Reading | None:
     parts = (part.strip() for line in lines for part in _INSIDE_A_LINE.split(line))
     lines = [line for line in parts if line and not _NOTICE.fullmatch(line)]
     stamps = max((layout(lines) for layout in _LAYOUTS), key=len)
-    if not stamps or (len(stamps) == 1 and stamps[0].lines[0] and not stamps[0].speaker):
+    if not stamps or (
+        len(stamps) == 1 and stamps[0].lines[0] and not is_known(stamps[0].speaker or "")
+    ):
         return None
     preamble = lines[: stamps[0].lines[0]]
-    if not any(map(ends_with_mark, preamble)) and len(preamble) <= _LONGEST_TITLE:
+    # Where every turn has a name, what comes before the first is a title, even with a full stop.
+    titled = all(stamp.speaker for stamp in stamps) and len(" ".join(preamble)) < _LONGEST_HEADER
+    if len(preamble) <= _LONGEST_TITLE and (titled or not any(map(ends_with_mark, preamble))):
         preamble = []
     elif 2 * len(preamble) > len(lines) or len(stamps) == 1:
         return None
-    cues = [Cue("\n".join(preamble), stamps[0].start, stamps[0].start)]
+    cues = [Cue("\n".join(preamble), 0, stamps[0].start)]
     for stamp, following in pairwise([*stamps, _Stamp(range(len(lines), 0), -1)]):
         text = "\n".join([stamp.text, *lines[stamp.lines.stop : following.lines.start]]).strip()
         end = stamp.start + speaking_time(text)

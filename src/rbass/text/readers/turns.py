@@ -1,5 +1,6 @@
 """Finds who speaks, in lines that say so themselves: `Name: text`, `>>` and dialogue dashes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ import regex
 from rbass.text.language import identify
 from rbass.text.readers.cues import Cue, divided
 from rbass.text.readers.markup import without_sounds
-from rbass.text.readers.names import is_heading, is_shaped, speakers_among
+from rbass.text.readers.names import is_heading, is_known, is_shaped, speakers_among
 from rbass.text.tokens import ends_with_mark
 
 _LABEL = regex.compile(
@@ -19,29 +20,62 @@ _CHEVRONS = regex.compile(r"^>>+\s*")
 _INNER_CHEVRONS = regex.compile(r"(?<=[.?!]) +(?=>>+ \p{Lu})")
 # Not a minus sign or an option: `-$500`, `- 5`, `-f`.
 _DASH = regex.compile(r"^[-–—](?:\s+(?=[\p{L}¿¡\"“])|(?=\p{Lu}[\p{Ll}'’]|I |[¿¡]))")
-_EVERY_CUE = 0.9
+_EVERY_CUE, _CUES_A_NAME = 0.9, 5
 
 
 def with_speakers(cues: Sequence[Cue]) -> list[Cue]:
     """Without notes on sounds. A cue that has a speaker already keeps all its words."""
-    cues = [cue._replace(text=without_sounds(cue.text)) for cue in cues]
+    cues = _with_name_rows([cue._replace(text=without_sounds(cue.text)) for cue in cues])
     # Broadcast and YouTube captions mark a new speaker with ">>", also in mid-row.
     marks_turns = any(cue.text.lstrip().startswith(">>") and not _label(cue.text) for cue in cues)
     texts = (_INNER_CHEVRONS.sub("\n", cue.text) if marks_turns else cue.text for cue in cues)
     rows = [text.split("\n") for text in texts]
     unnamed = [each for cue, each in zip(cues, rows, strict=True) if not cue.speaker]
-    labels = [label[1] for each in unnamed for row in each if (label := _label(row))]
+    found = [label for each in unnamed for row in each if (label := _label(row))]
+    labels = [label[1] for label in found]
     timed = any(cue.start is not None for cue in cues)
     # In wrapped text, a line that opens in lower case goes on from the last.
     openings = (each[0] for each in unnamed if each[0] and (timed or not each[0][0].islower()))
-    unlabelled = sum(not _label(row) for row in openings)
+    unlabelled = [row for row in openings if not _label(row)]
     language = identify(cue.text for cue in cues) if labels else None
-    speakers = speakers_among(labels, len(labels) + unlabelled, language)
+    speakers = speakers_among(labels, lines := len(labels) + len(unlabelled), language)
+    if len(labels) < _EVERY_CUE * lines and any(row[0].isupper() for row in unlabelled):
+        # In "GAS: leave at once", the sentence goes on after the colon. A turn would start anew.
+        anew = {label[1] for label in found if not label.string[label.end() :][:1].islower()}
+        nouns = {
+            each for each in speakers if len(each) > 1 and each.isalpha() and not is_known(each)
+        }
+        speakers -= nouns - anew
     named = [label for label in labels if label in speakers]
     # Where a name is repeated on every cue, a cue without one is someone else's.
     lasting = len(named) < _EVERY_CUE * len(unnamed) or all(a != b for a, b in pairwise(named))
     turns = _Turns(speakers, lasting or not timed)
     return [part for cue, each in zip(cues, rows, strict=True) for part in turns.split(cue, each)]
+
+
+def _with_name_rows(cues: list[Cue]) -> list[Cue]:
+    """Gives a colon to each name that stands on a line of its own above the speech."""
+    rows = (cue.text.partition("\n") for cue in cues)
+    firsts = [
+        first if len(first) < 40 and first[-1:].isalnum() and (rest or cue.start is None) else ""
+        for cue, (first, _, rest) in zip(cues, rows, strict=True)
+    ]
+    counts = Counter(first for first in firsts if first and is_shaped(first))
+    if _CUES_A_NAME * counts.total() < len(cues):
+        return cues
+    names = {
+        name
+        for name, count in counts.items()
+        if is_known(name) or (count > 1 and " " in name and not is_heading(name))
+    }
+    named = sum(counts[name] for name in names)
+    # A list of those present names everyone once.
+    if len(names) < 2 or named == len(names) or _CUES_A_NAME * named < len(cues):
+        return cues
+    return [
+        cue._replace(text=f"{first}:{cue.text[len(first) :]}") if first in names else cue
+        for cue, first in zip(cues, firsts, strict=True)
+    ]
 
 
 def _label(row: str) -> regex.Match | None:
