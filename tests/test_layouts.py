@@ -137,6 +137,7 @@ def test_a_quotation_over_several_rows_leaves_them_rows(tmp_path, separator):
         'id\tsummary\ttext\na\tS\t"one\ntwo\nthree"\n',
         'text\tsummary\tnotes\n"one\ntwo three"\tS\tx\n',
         'id\ttext\tsummary\na\t"one\ttwo\nthree"\tS\n',
+        '"text"\t"summary"\n"one\ttwo\nthree"\t"S"\n',
     ],
 )
 def test_a_spreadsheets_cell_may_hold_several_lines(tmp_path, table):
@@ -222,3 +223,9 @@ def test_a_recognisers_file_keeps_its_word_times(tmp_path):
     write(tmp_path, {"a.json": json.dumps(result), "a.txt": "S"})
     blocks = cut_blocks(next(read_corpus(tmp_path, False)), None, BlockParams(seconds=5))
     assert [block.text for block in blocks] == ["Early", "", "", "", "", "late."]
+
+
+def test_a_tables_stretch_is_written_as_its_other_times_are(tmp_path):
+    write(tmp_path, {"a.csv": "path;offset;duration;text\na.wav;;2,5;a\na.wav;1:01,5;;b\n"})
+    found = [(each.offset, each.duration) for each in read_corpus(tmp_path, False)]
+    assert found == [(None, 2.5), (61.5, None)]

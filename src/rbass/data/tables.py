@@ -41,6 +41,7 @@ class _Header(NamedTuple):
     line: int
     separator: str
     headings: list[str]
+    quoted: bool
 
 
 def has_header(path: Path) -> bool:
@@ -69,7 +70,7 @@ def _find_header(path: Path) -> _Header | None:
     texts = {*_HEADINGS["transcript"], *_SUMMARY_HEADINGS}
     known = texts.union(*_HEADINGS.values())
     candidates = [
-        _Header(number, separator, _headings(cells))
+        _Header(number, separator, _headings(cells), line.startswith('"'))
         for number, line in enumerate(islice(corpus_lines(path), _LAST_HEADER_LINE), 1)
         for separator in _SEPARATORS
         for cells in csv.reader([line[:_LONGEST_HEADER]], delimiter=separator)
@@ -112,6 +113,9 @@ def _row_entries(path: Path, header: _Header, problems: Problems) -> Iterator[En
             for text in (fields.get("transcript", ""), *fields["summaries"]):
                 if _TEXT_FILE_NAME.fullmatch(text):
                     raise ValueError(f"{text} is a file's name; the cell must hold the text itself")
+            if "offset" in columns:
+                cut = {name: fields.get(name, "0") for name in ("offset", "duration")}
+                fields |= {name: _seconds(cell, header.separator) for name, cell in cut.items()}
             yield Entry(path, number, fields)
 
 
@@ -120,7 +124,7 @@ def _quoting(path: Path, header: _Header, columns: list[int]) -> bool:
 
     It is text if quotes do not pair, or if they would join lines that are each a whole row.
     """
-    if header.separator not in _SELDOM_QUOTED:
+    if header.quoted or header.separator not in _SELDOM_QUOTED:
         return True
     whole = range(max(*columns, 1) + 1, len(header.headings) + 1)
     try:

@@ -28,7 +28,8 @@ def read_segments(path: Path) -> list[Segment]:
 
 def with_labels_read(segments: list[Segment], name: str) -> list[Segment]:
     """With any names and times taken out of their text. Text that has none stays as it is."""
-    if not any(_MAY_BE_LABELLED.search(each.text) for each in segments):
+    whole = "\n".join(each.text for each in segments)
+    if not (any(mark in whole for mark in ":：[") and _MAY_BE_LABELLED.search(whole)):
         return segments
     if any(each.speaker or each.word_times or each.open_end for each in segments):
         return segments

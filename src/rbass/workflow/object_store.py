@@ -14,7 +14,7 @@ from rbass.storage.files import sha256
 from rbass.study.corpus import is_corpus_file
 from rbass.workflow.runner import fingerprint
 
-_BULK_SUFFIXES = (".f16", ".wav")
+_BULK_SUFFIXES = (".f16", ".flac", ".wav")
 
 
 class ObjectStore:
