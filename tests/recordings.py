@@ -37,9 +37,10 @@ PAUSE = 0.6
 
 
 @cache
-def spoken():
-    """Each sentence of the talk. From another process, as eSpeak's state is global."""
-    done = subprocess.run([sys.executable, __file__], capture_output=True, check=True)
+def spoken(sentences=tuple(TALK), voice="en-us"):
+    """Each sentence, by default of the talk. From another process, as eSpeak's state is global."""
+    command = [sys.executable, __file__, voice, *sentences]
+    done = subprocess.run(command, capture_output=True, check=True)
     return list(np.load(io.BytesIO(done.stdout)).values())
 
 
@@ -105,6 +106,6 @@ if __name__ == "__main__":
     from rbass.data.espeak import Speaker
 
     speaker, archive = Speaker(), io.BytesIO()
-    speaker.set_voice("en-us", 50)
-    np.savez(archive, *(speaker.say(sentence, 150) for sentence in TALK))
+    speaker.set_voice(sys.argv[1], 50)
+    np.savez(archive, *(speaker.say(sentence, 150) for sentence in sys.argv[2:]))
     sys.stdout.buffer.write(archive.getvalue())

@@ -7,8 +7,10 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from threading import Thread
 
-from rbass.asr import whisper as recogniser
-from rbass.asr.whisper import Recogniser
+from rbass.asr import whisper
+from rbass.asr.languages import main_language
+from rbass.asr.recogniser import BATCH, Recogniser, Transcribed
+from rbass.asr.whisper import Whisper
 from rbass.audio.buffer import AudioBuffer, Clip, frames_in
 from rbass.audio.decode import Samples, Warn, excerpt, read_audio
 from rbass.errors import InputError
@@ -19,21 +21,19 @@ from rbass.storage.inputs import Media, name_of
 from rbass.text.clock import clock
 from rbass.text.transcript import Transcript, Word
 
-# Decoding is bound by reading the weights, which a batch does once for all its clips.
-BATCH = 8
 _MOST_WORKERS = 4
 _FRAMES_TO_TELL_LANGUAGE = frames_in(4)
 NO_SPEECH = "No speech found"
 
 
-def for_many_clips(name: str) -> Recogniser:
+def for_many_clips(name: str) -> Whisper:
     """Batches side by side are faster than threads within a batch."""
     workers = min(cores(), _MOST_WORKERS)
-    return recogniser.load(name, workers, cores() // workers)
+    return whisper.load(name, workers, cores() // workers)
 
 
-def for_few_clips(name: str) -> Recogniser:
-    return recogniser.load(name, 1, cores())
+def for_few_clips(name: str) -> Whisper:
+    return whisper.load(name, 1, cores())
 
 
 def collecting(warnings: list[str]) -> Warn:
@@ -53,26 +53,20 @@ def speech_clips(
 def read_excerpt(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator[Samples]:
     """The track and the stretch that were asked for."""
     chunks = read_audio(media, options.track, 1 if live else 10, warn)
-    heard = False
+    empty = True
     for chunk in excerpt(chunks, options.start, options.end):
-        heard = True
+        empty = False
         yield chunk
-    if options.start and not heard:
+    if options.start and empty:
         raise InputError(f"{name_of(media)}: the audio ends before {clock(options.start)}")
 
 
 def transcribe_clips(
-    model: Recogniser,
-    buffer: AudioBuffer,
-    clips: Iterable[Clip],
-    language: str,
-    terms: Sequence[str] = (),
-) -> list[Word]:
-    def work(batch: Sequence[Clip]) -> list[list[Word]]:
-        return model.transcribe(buffer, batch, language, terms)
-
-    heard = chain.from_iterable(_ahead(work, _batches(clips, model.workers), model.workers))
-    return list(chain.from_iterable(progress(heard, "half-minutes of speech transcribed")))
+    recogniser: Recogniser, clips: Iterable[Clip], batch: int = BATCH
+) -> Iterator[Transcribed]:
+    batches = _batches(clips, batch, recogniser.workers)
+    done = chain.from_iterable(_ahead(recogniser.transcribe, batches, recogniser.workers))
+    return progress(done, "half-minutes of speech transcribed")
 
 
 def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
@@ -102,36 +96,40 @@ def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
         yield group
 
 
-def recognise(
-    buffer: AudioBuffer, clips: Iterable[Clip], options: Listening, language: str | None
-) -> tuple[list[Word], str | None]:
-    """The accurate recogniser's words, and their language."""
-    clips = iter(clips)
-    if not (opening := list(islice(clips, 2))):
-        return [], language
-    model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
-    language = language or model.language(buffer, opening[:1])[0]
-    return transcribe_clips(model, buffer, chain(opening, clips), language, options.terms), language
+def words_so_far(
+    buffer: AudioBuffer, media: Media, options: Listening, warn: Warn, live: bool = False
+) -> Iterator[list[Word]]:
+    """All the accurate recogniser's words; if `live`, again whenever more speech has arrived."""
+    prompt = whisper.prompt_for(options.recogniser, options.terms)
+    clips = speech_clips(buffer, media, options, warn, live)
+    recogniser, parts = None, list[Transcribed]()
+    for group in map(iter, as_they_come(clips) if live else [clips]):
+        if not (opening := list(islice(group, 2))):
+            continue
+        if not recogniser:
+            model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
+            recogniser = Recogniser(model, buffer, options.language, prompt)
+            recogniser.identify(opening[0])
+        parts += transcribe_clips(recogniser, chain(opening, group))
+        words = recogniser.join(parts)
+        recogniser.usual = main_language(words) or recogniser.usual
+        yield words
 
 
 def transcribe(media: Media, options: Listening) -> Transcript:
     warnings: list[str] = []
     warn = collecting(warnings)
     with AudioBuffer(options.start) as buffer:
-        words, language = recognise(
-            buffer, speech_clips(buffer, media, options, warn), options, options.language
-        )
+        words = next(words_so_far(buffer, media, options, warn), [])
     if not words:
         warn(f"{name_of(media)}: {NO_SPEECH}")
-    return Transcript(
-        words, language if words else None, buffer.duration, warnings, recognised=True
-    )
+    return Transcript(words, main_language(words), buffer.duration, warnings, recognised=True)
 
 
-def _batches(clips: Iterable[Clip], workers: int) -> Iterator[Sequence[Clip]]:
+def _batches(clips: Iterable[Clip], batch: int, workers: int) -> Iterator[Sequence[Clip]]:
     """Full batches, then the rest shared evenly so that the workers finish together."""
     clips = iter(clips)
-    while group := list(islice(clips, BATCH * workers)):
+    while group := list(islice(clips, batch * workers)):
         size = -(-len(group) // workers)
         yield from (group[start : start + size] for start in range(0, len(group), size))
 

@@ -15,13 +15,12 @@ from rbass.audio.gain import FRAME, levelled
 from rbass.audio.vad import VOICED, VoiceDetector
 
 Clip = NDArray[np.int64]
-"""The numbers of the frames that are transcribed at once. `SILENT` stands for a silent one."""
-SILENT = -1
+"""The numbers of the frames that are transcribed at once."""
 FRAME_SECONDS = FRAME / SAMPLE_RATE
 LONGEST_CLIP = int(30 / FRAME_SECONDS)
 
 # In frames.
-_SMOOTHING, _MARGIN, _SLACK, _LEAD_IN = 5, 10, 5, 47
+_SMOOTHING, _MARGIN, _LEAD_IN = 5, 10, 47
 _REACH = _SMOOTHING + _LEAD_IN
 _MASKING_LEVEL = 0.04
 _FULL_SCALE = 32767
@@ -54,24 +53,30 @@ class AudioBuffer:
         longest = LONGEST_CLIP // 2 if live else LONGEST_CLIP
         pending: Clip = np.empty(0, np.int64)
         for speech, decided in self._speech(chunks):
-            pending = np.concatenate([pending, speech])
-            while len(pending) > longest:
-                cut = self.best_cut(pending, longest * 3 // 4, longest)
-                yield pending[:cut]
-                pending = pending[cut:]
+            *whole, pending = self.split(np.concatenate([pending, speech]), longest)
+            yield from whole
             if live and len(pending) and decided - pending[-1] > frames_in(1):
                 yield pending
                 pending = pending[:0]
         if len(pending):
             yield pending
 
+    def split(self, speech: Clip, longest: int = LONGEST_CLIP) -> list[Clip]:
+        """Clips that end at pauses, then whatever is left, which may be nothing."""
+        clips = []
+        while len(speech) > longest:
+            cut = self.best_cut(speech, longest * 3 // 4, longest)
+            clips.append(speech[:cut])
+            speech = speech[cut:]
+        return [*clips, speech]
+
     def samples(self, clip: Clip) -> Samples:
         parts = []
-        for run in np.split(clip, np.flatnonzero((np.diff(clip) != 1) | (clip[1:] == 0)) + 1):
+        for run in np.split(clip, np.flatnonzero(np.diff(clip) != 1) + 1):
             with self._lock:
-                self._file.seek(max(int(run[0]), 0) * FRAME * 2)
+                self._file.seek(int(run[0]) * FRAME * 2)
                 stored = np.frombuffer(self._file.read(len(run) * FRAME * 2), np.int16)
-            parts.append(stored * np.float32((run[0] != SILENT) / _FULL_SCALE))
+            parts.append(stored * np.float32(1 / _FULL_SCALE))
         return np.concatenate(parts)
 
     def voicing(self, clip: Clip) -> NDArray[np.float64]:
@@ -93,16 +98,7 @@ class AudioBuffer:
     def duration(self) -> float:
         return round(self.end - self.origin, 3)
 
-    def pause_between(self, start: float, end: float) -> int:
-        """The frame at which best to cut, from about one time to about another."""
-        first, last = (frames_in(time - self.origin) for time in sorted((start, end)))
-        around = np.arange(max(first - 2 * _MARGIN, 0), min(last + 2 * _MARGIN, len(self._voicing)))
-        low, high = np.clip(
-            np.array([first - _SLACK, last + _SLACK]) - around[0], 0, len(around) - 1
-        )
-        return int(around[self.best_cut(around, int(low), int(high))])
-
-    def speech_in(self, first: int, last: int) -> Clip:
+    def _speech_in(self, first: int, last: int) -> Clip:
         """The frames from `first` up to `last` that are in or near speech."""
         offset = max(first - _REACH, 0)
         stretch = slice(offset, min(last + _REACH, len(self._voicing)))
@@ -123,9 +119,9 @@ class AudioBuffer:
             self._loudness.extend(frames.std(axis=1))
             self._voicing.extend(detector(frames))
             earlier, decided = decided, max(len(self._voicing) - _REACH, 0)
-            yield self.speech_in(earlier, decided), decided
+            yield self._speech_in(earlier, decided), decided
         if self._voicing:
-            yield self.speech_in(decided, len(self._voicing)), len(self._voicing)
+            yield self._speech_in(decided, len(self._voicing)), len(self._voicing)
 
     def _measured(self, chunks: Iterable[Samples]) -> Iterator[Samples]:
         count = 0
@@ -142,7 +138,7 @@ def has_speech(samples: Samples) -> bool:
 
 def _look_up(values: "array[float]", clip: Clip) -> NDArray[np.float64]:
     # Not a NumPy view, which would stop the array from growing.
-    return np.array([0.0 if frame == SILENT else values[frame] for frame in clip.tolist()])
+    return np.array([values[frame] for frame in clip.tolist()])
 
 
 def _smooth(values: NDArray, width: int) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rbass.asr import transcribe as transcription
+from rbass.asr.languages import main_language
 from rbass.audio.buffer import AudioBuffer, has_speech
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.data.cutting import cut_blocks, spans
@@ -90,12 +91,8 @@ class _Feed:
     def recognised(self, media: Media) -> Iterator[Block]:
         options, words = self._options, list[Word]()
         with AudioBuffer(options.start) as buffer:
-            clips = transcription.speech_clips(buffer, media, options, self.warn, self._live)
-            for group in transcription.as_they_come(clips) if self._live else [clips]:
-                more, self._language = transcription.recognise(
-                    buffer, group, options, self._language
-                )
-                words += more
+            for words in transcription.words_so_far(buffer, media, options, self.warn, self._live):
+                self._language = main_language(words)
                 self._duration = buffer.duration
                 if self._live:
                     yield from self._cut(words, timed=True, finished=False)
