@@ -7,10 +7,12 @@ import subprocess
 import sys
 import time
 import webbrowser
-from urllib.parse import quote, urlsplit
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
 
 from rbass.errors import InputError
 from rbass.workflow.project import STATE
+from rbass.workflow.relocation import relocate_artifacts
 
 _HOST = "127.0.0.1"
 DATABASE = STATE / "mlflow.db"
@@ -35,6 +37,16 @@ def tracking_uri() -> str:
     return configured_uri() or f"sqlite:///{quote(DATABASE.absolute().as_posix())}"
 
 
+def follow_project() -> None:
+    """Tells a SQLite store where its project's files now lie."""
+    uri = urlsplit(tracking_uri())
+    database = Path(unquote(uri.path).removeprefix("/")).resolve()
+    if uri.scheme == "sqlite" and database.is_file():
+        project = database.parent.parent if database.match(str(DATABASE)) else Path.cwd()
+        if (project / STATE).is_dir():
+            relocate_artifacts(database, project / ARTIFACTS)
+
+
 def open_ui(port: int, browser: bool) -> int:
     """Opens the configured server, or else serves the store on this machine until interrupted."""
     uri = tracking_uri()
@@ -46,6 +58,7 @@ def open_ui(port: int, browser: bool) -> int:
         raise InputError(f"{DATABASE}: no runs yet; run `dvc repro` in this folder first")
     if _listening(port):
         raise InputError(f"port {port} is in use; choose another with --port")
+    follow_project()
     # The URI may hold a password, so it goes by the environment, where `ps` does not show it.
     store = {"MLFLOW_BACKEND_STORE_URI": uri, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     command = [sys.executable, "-m", "mlflow", "server", "--host", _HOST, "--port", str(port)]

@@ -30,10 +30,14 @@ _runs: dict[str, tuple[str, str, str]] = {}
 
 
 def deliver(journal: Journal, artifacts: Path | None) -> None:
+    # After a failure the runs are looked up again, as they may have been deleted meanwhile.
+    runs = _runs.pop(journal.key, None) or _open(journal)
+    _log(journal, artifacts, *runs)
+    _runs[journal.key] = runs
+
+
+def _log(journal: Journal, artifacts: Path | None, experiment: str, parent: str, run: str) -> None:
     client = _client()
-    if journal.key not in _runs:
-        _runs[journal.key] = _open(journal)
-    experiment, parent, run = _runs[journal.key]
     if fresh := journal.metrics[journal.delivered :]:
         client.log_batch(run, metrics=[Metric(*metric) for metric in fresh])
         journal.delivered += len(fresh)
@@ -76,6 +80,7 @@ def download(uri: str, folder: Path) -> Path:
 
 @cache
 def _client() -> MlflowClient:
+    store.follow_project()
     uri = store.tracking_uri()
     return MlflowClient(uri, os.environ.get("MLFLOW_REGISTRY_URI", uri))
 
@@ -86,8 +91,9 @@ def _open(journal: Journal) -> tuple[str, str, str]:
     parent = _run(experiment, title, journal.params, journal.pipeline, journal.started)
     tags = {"rbass.key": journal.key, "rbass.stage": journal.stage, "mlflow.parentRunId": parent}
     # A resumed stage stays in its run, even if that was begun under another parent.
-    run = _find(experiment, {"rbass.key": journal.key})
-    run = run or _run(experiment, journal.name, journal.settings, tags, journal.started)
+    if not (run := _find(experiment, {"rbass.key": journal.key})):
+        run = _run(experiment, journal.name, journal.settings, tags, journal.started)
+        journal.delivered = 0
     if journal.status == "RUNNING":
         for resumed in (parent, run):
             _client().update_run(resumed, status="RUNNING")
@@ -96,7 +102,12 @@ def _open(journal: Journal) -> tuple[str, str, str]:
 
 def _experiment(name: str) -> str:
     if found := _client().get_experiment_by_name(name):
-        return found.experiment_id
+        if found.lifecycle_stage == "active":
+            return found.experiment_id
+        # A deleted experiment keeps its name from others, and only an active one can be renamed.
+        _client().restore_experiment(found.experiment_id)
+        _client().rename_experiment(found.experiment_id, f"{name} (deleted {found.experiment_id})")
+        _client().delete_experiment(found.experiment_id)
     served = store.tracking_uri().startswith(("http", "databricks"))
     location = None if served else store.ARTIFACTS.absolute().as_uri()
     # Without the tag, the UI opens an experiment on its pages for language-model traces.
