@@ -1,8 +1,15 @@
 """Typed settings of a study: the contents of its params.yaml. docs/study.md explains each."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from rbass.params import (
     ClusterParams,
@@ -85,11 +92,21 @@ class StudyParams(Section):
     corpus: StudyCorpusParams
     documents: DocumentParams
     recognition: RecognitionParams
-    text: TextParams
-    punctuator: PunctuatorParams
+    text: TextParams | None = None
+    punctuator: PunctuatorParams | None = None
     punctuation: PunctuationParams
     similarity: SimilarityParams
     summaries: SummaryParams
     rouge: RougeParams
     tracking: TrackingParams = TrackingParams()
     cluster: ClusterParams = ClusterParams()
+
+    @model_validator(mode="after")
+    def _has_punctuator(self) -> Self:
+        missing = [name for name in ("text", "punctuator") if not getattr(self, name)]
+        if missing and not self.punctuation.bundle:
+            raise ValueError(
+                f"{' and '.join(missing)}: missing; needed to train a punctuator, unless "
+                "punctuation.bundle names one"
+            )
+        return self

@@ -21,7 +21,9 @@ _PATH_KEYS = (
 
 
 def is_study(settings: Any) -> bool:
-    return isinstance(settings, dict) and "bass" not in settings and "punctuator" in settings
+    """By most of its sections, so that one which is missing or stray is the only error."""
+    given = set(settings) if isinstance(settings, dict) else set()
+    return len(given & set(StudyParams.model_fields)) > len(given & set(Params.model_fields))
 
 
 def parse_settings(settings: Any, source: str | Path) -> AnyParams:
