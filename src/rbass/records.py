@@ -226,4 +226,6 @@ class Row(BaseModel):
             return "selected"
         if self.threshold is None:
             return self.system
-        return f"{'' if self.model == 'bass' else 'retrieval+'}{self.system} {self.threshold:g}"
+        # A scout runs on the model that it was trained beside, and again on that of retrieval.
+        prefix = "retrieval+" if self.model == "bass_retrieval" else ""
+        return f"{prefix}{self.system} {self.threshold:g}"

@@ -1,8 +1,7 @@
 """A trained model as a self-contained folder of safetensors and JSON."""
 
-import filecmp
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -49,6 +48,10 @@ class Bundle:
         if self.stopper and self.library:
             return partial(self.stopper.relevance, self.library)
         return partial(self.scout.relevance, self.backbone) if self.scout else None
+
+    def without_policy(self) -> Self:
+        """The same model, keeping every block."""
+        return replace(self, gate=None, scout=None, stopper=None)
 
     def empty_memory(self) -> Memory:
         return self.backbone.empty_memory(self.memory_size)
@@ -111,10 +114,6 @@ def load_policies(folder: Path, runtime: Runtime) -> dict[str, Any]:
             policies[name] = kind(**setup).to(runtime.device).eval()
             load_weights(policies[name], folder / f"{name}.safetensors")
     return policies
-
-
-def same_weights(folder: Path, other: Path) -> bool:
-    return folder == other or filecmp.cmp(folder / WEIGHTS, other / WEIGHTS, shallow=False)
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

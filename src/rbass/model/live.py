@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from rbass.errors import InputError
 from rbass.model.bundle import Bundle
+from rbass.model.copies import Query, checksum
 from rbass.model.gate import Drafts
 from rbass.model.loop import Reading, read_through
+from rbass.model.stopper import Heard
 from rbass.model.writer import Writer
 from rbass.nn.runtime import Runtime
 from rbass.records import Block
@@ -43,12 +44,18 @@ class _Stream(Reading):
     best: tuple[float, Block] | None = None
     summary: str | None = None
     """Of the memory as it is now."""
+    whole: int | None = None
+    """The checksum of its transcript, where retrieval needs it and it is known ahead."""
+    arrived: list[str] = field(default_factory=list)
+
+    @property
+    def query(self) -> Query:
+        return Query(self.heard, checksum(self.arrived) if self.whole is None else self.whole)
 
 
 class Live:
     def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
-        if bundle.backbone.reads_whole:
-            raise InputError("an FNet baseline takes no blocks; use a BASS model")
+        """A backbone that `reads_whole` must be given each recording as one block."""
         self._bundle, self._writer = bundle, Writer(bundle, runtime, _RECORDINGS_AT_ONCE)
 
     def summarize(self, *recordings: Iterable[Block]) -> list[str]:
@@ -65,14 +72,17 @@ class Live:
         """
         gate = self._bundle.gate
         drafts = Drafts(self._writer.search, gate.draft_tokens) if gate else None
-        empty, threshold = self._bundle.empty_memory(), self._bundle.threshold
-        streams = [_Stream((), empty, threshold=threshold) for _ in recordings]
+        if self._bundle.library and not streaming:
+            # Retrieval knows a recording's copies by all its words. Text is small enough to hold.
+            recordings = tuple(map(list, recordings))
+        streams = list(map(self._stream, recordings))
         ahead = 1 if streaming else _BLOCKS_AHEAD
         for arrived in zip_longest(*(batched(blocks, ahead) for blocks in recordings)):
             active = []
             for stream, blocks in zip(streams, arrived, strict=True):
                 if blocks:
                     stream.blocks, stream.relevance = blocks, {}
+                    stream.arrived += (block.text for block in blocks)
                     active.append(stream)
             self._scout(active)
             yield from self._take(active, drafts)
@@ -94,6 +104,14 @@ class Live:
         """The gate's relevance for each reading's block."""
         assert self._bundle.gate
         return self._bundle.gate.relevance([each.states for each in drafts(readings)], encoded)
+
+    def _stream(self, blocks: Iterable[Block]) -> _Stream:
+        stream = _Stream((), self._bundle.empty_memory(), threshold=self._bundle.threshold)
+        if self._bundle.library and isinstance(blocks, Sequence):
+            stream.whole = checksum(block.text for block in blocks)
+        if self._bundle.stopper:
+            stream.context = Heard(stream.whole)
+        return stream
 
     def _scout(self, streams: Sequence[_Stream]) -> None:
         if not (lookout := self._bundle.lookout):

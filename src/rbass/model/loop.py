@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
+from rbass.model.copies import Query, checksum
 from rbass.model.memory import Memory
 from rbass.params import DEFAULT_GATE_THRESHOLD
 from rbass.records import Block
@@ -32,6 +33,10 @@ class Reading:
     def key(self) -> MemoryKey:
         """Readings with the same key hold the same memory."""
         return self.blocks[0].recording, self.kept
+
+    @property
+    def query(self) -> Query:
+        return Query(self.heard, checksum(block.text for block in self.blocks))
 
     def keep(self, block: Block, states: Tensor) -> None:
         self.memory = self.memory.add(states)

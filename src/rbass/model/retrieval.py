@@ -1,6 +1,5 @@
 """The training summaries whose transcripts are most like the blocks that were kept."""
 
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import batched, chain, pairwise
@@ -15,6 +14,7 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 
 from rbass.likeness import rouge_l_table
+from rbass.model.copies import Query, checksum
 from rbass.model.splices import splices
 from rbass.records import Block, Example
 from rbass.storage.files import read_json, write_json
@@ -86,7 +86,6 @@ class Library:
 
     def __post_init__(self) -> None:
         self._idf = _idf(np.diff(self.index.indptr), len(self.ids))
-        self._own = dict(zip(self.ids, self.checksums, strict=True))
         self._checksums = np.array(self.checksums)
 
     @classmethod
@@ -97,7 +96,7 @@ class Library:
             ids += [example.id for example in some]
             summaries += [example.summaries[0] for example in some]
             transcripts = [[words(block.text) for block in example.blocks] for example in some]
-            checksums += map(_checksum, transcripts)
+            checksums += [checksum(block.text for block in example.blocks) for example in some]
             pairs = zip(transcripts, some, strict=True)
             counts.append(
                 _counts([[*heard, words(e.summaries[0]) * _SUMMARY_REPEATS] for heard, e in pairs])
@@ -112,18 +111,15 @@ class Library:
         index = _weighted(kinds, _idf(containing, len(ids))).T.tocsr()
         return cls(index, ids, summaries, checksums, shown)
 
-    def neighbours(self, queries: Sequence[tuple[str, Sequence[str]]]) -> list[Neighbours]:
-        """For each recording's id and kept blocks. It never finds itself, nor a copy of itself."""
-        heard = [list(map(words, texts)) for _, texts in queries]
+    def neighbours(self, queries: Sequence[Query]) -> list[Neighbours]:
+        """A recording never finds itself, nor a copy of itself."""
+        heard = [list(map(words, query.kept)) for query in queries]
         vectors = _weighted(_counts(heard), self._idf)
         found = []
-        for (name, _), blocks, (start, end) in zip(
-            queries, heard, pairwise(vectors.indptr), strict=True
-        ):
+        for query, (start, end) in zip(queries, pairwise(vectors.indptr), strict=True):
             # Straight into a dense row, which takes a third of the time of a sparse product.
             row = vectors.data[start:end] @ self.index[vectors.indices[start:end]]
-            for checksum in {_checksum(blocks), self._own.get(name, -1)}:
-                row[self._checksums == checksum] = 0
+            row[self._checksums == query.checksum] = 0
             best = np.argpartition(-row, min(_VOTERS, len(row) - 1))[:_VOTERS]
             best = best[np.lexsort((best, -row[best]))]
             best = best[row[best] > 0]
@@ -141,10 +137,6 @@ class Library:
         entries, arrays = read_json(folder / _ENTRIES), load_file(folder / _INDEX)
         parts = arrays["data"], arrays["indices"], arrays["indptr"]
         return cls(scipy.sparse.csr_matrix(parts, (2 * _TERMS, len(entries["ids"]))), **entries)
-
-
-def _checksum(blocks: Sequence[list[str]]) -> int:
-    return zlib.crc32(" ".join(chain(*blocks)).encode())
 
 
 def _counts(recordings: Iterable[Sequence[list[str]]]) -> list[Any]:

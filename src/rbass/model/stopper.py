@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rbass.likeness import rouge_l_table
+from rbass.model.copies import Query, checksum
 from rbass.records import Block, Example
 from rbass.storage.files import read_json, write_json
 
@@ -32,10 +33,16 @@ _AT_ONCE = 250
 class Heard:
     """How far a recording has been read."""
 
+    whole: int | None = None
+    """The checksum of its transcript, unless that is still arriving."""
     texts: list[str] = field(default_factory=list)
     looked_at: int = 0
     elected: str = ""
     relevance: float = 1.0
+
+    @classmethod
+    def start(cls, recording: Sequence[Block]) -> Self:
+        return cls(checksum(block.text for block in recording))
 
     def look(
         self, block: Block, library: "Library"
@@ -44,7 +51,8 @@ class Heard:
         self.texts.append(block.text)
         if len(self.texts) < _GROWTH * self.looked_at:
             return None
-        (voters,) = library.neighbours([(block.recording, self.texts)])
+        own = checksum(self.texts) if self.whole is None else self.whole
+        (voters,) = library.neighbours([Query(self.texts, own)])
         elected, agreement = voters.ballot()
         cosines = np.pad(voters.cosines, (0, max(_RANKS) + 1))[_RANKS]
         constancy = rouge_l_table([elected], [self.elected])[0, 0]
@@ -76,8 +84,11 @@ class Stopper:
         recordings: Sequence[Sequence[Block]],
         contexts: Sequence[Heard] | None = None,
     ) -> tuple[list[list[float]], Sequence[Heard]]:
-        """A block is judged by those before it. Relevance never rises, so a stop is final."""
-        contexts = contexts or [Heard() for _ in recordings]
+        """A block is judged by those before it. Relevance never rises, so a stop is final.
+
+        Without `contexts`, the recordings are whole.
+        """
+        contexts = contexts or list(map(Heard.start, recordings))
         pairs = zip(recordings, contexts, strict=True)
         return [[*self._judge(library, blocks, heard)] for blocks, heard in pairs], contexts
 
@@ -101,7 +112,7 @@ def _case_table(library: "Library", examples: Sequence[Example]) -> NDArray[np.f
     """A row for each look but a recording's last: its signs, then the gain that followed."""
     rows = []
     for example in examples:
-        heard, looks = Heard(), []
+        heard, looks = Heard.start(example.blocks), []
         for block in example.blocks:
             if looked := heard.look(block, library):
                 signs, voters = looked

@@ -51,4 +51,4 @@ def with_neighbours(
 
 
 def _neighbours(readings: Sequence[Reading], library: "Library") -> list["Neighbours"]:
-    return library.neighbours([(each.key[0], each.heard) for each in readings])
+    return library.neighbours([each.query for each in readings])

@@ -28,6 +28,9 @@ _CURVES = {
 }
 _LEVELS = {
     "bass_retrieval": ("black", "-."),
+    "adapt_semantic": (_COLOURS["semantic"], "-."),
+    "adapt_lexical": (_COLOURS["lexical"], "-."),
+    "adapt_gain": ("#7a5195", "-."),
     "consensus": ("#cc79a7", "--"),
     "fnet": ("#7a5195", ":"),
     "bass": ("black", "-"),

@@ -1,6 +1,6 @@
 """Chooses a policy and its threshold on validation, for a drop rate or a quality budget."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import batched, chain
 from pathlib import Path
@@ -13,17 +13,17 @@ from rbass.data.stored import Examples
 from rbass.errors import InputError
 from rbass.job import Job, progress, say
 from rbass.metrics.rouge import rouge
-from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
+from rbass.model.bundle import Bundle, Lookout
 from rbass.model.calibration import DropRates, smoothed_losses
 from rbass.model.encodings import Encodings
 from rbass.model.scout import accepted
-from rbass.model.stopper import Stopper
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.model.writer import Writer
 from rbass.nn.runtime import Runtime
 from rbass.params import Precision, SearchParams, SelectParams
 from rbass.records import Example, Row
 from rbass.runtime.allocator import keep_few_kernels
+from rbass.stages.lineup import Systems, with_policy
 from rbass.storage.files import write_json, write_jsonl
 
 _CANDIDATES = 30
@@ -48,33 +48,30 @@ class _Trial(NamedTuple):
 def run(
     job: Job,
     blocks: Path,
+    systems: Systems,
     select: SelectParams,
     search: SearchParams,
     part_size: int,
     precision: Precision,
     features: Path | None = None,
-    bass_retrieval: Path | None = None,
-    **scouts: Path,
+    **stages: Path,
 ) -> None:
     keep_few_kernels()
     runtime, examples = Runtime.choose(precision), Examples(blocks, "val", features)
     # Policies on one model share its searches, as they often keep the same blocks.
-    models: dict[Path, tuple[Writer, dict[str, _Trial]]] = {}
-    stopping = bass_retrieval and Stopper.load(bass_retrieval)
-    for system in [*scouts, "stopper"] if stopping else scouts:
-        folder, policies = _policy(system, scouts, bass_retrieval, runtime)
-        folder = next((each for each in models if same_weights(each, folder)), folder)
-        if folder not in models:
-            bundle = replace(Bundle.load(folder, runtime), search=search)
-            models[folder] = Writer(bundle, runtime, runtime.searches_at_once), {}
-        writer, trials = models[folder]
-        lookout = replace(writer.bundle, **policies).lookout
-        assert lookout
-        trials[system] = _trial(lookout, writer.search.batch_size, examples, select)
+    models: list[tuple[Writer, dict[str, _Trial]]] = []
+    for model, policies in systems.items():
+        bundle = replace(Bundle.load(stages[model] / "bundle", runtime), search=search)
+        trials = {}
+        for policy in policies:
+            lookout = with_policy(bundle, policy, stages, runtime).lookout
+            assert lookout
+            trials[policy] = _trial(lookout, runtime.searches_at_once, examples, select)
+        models.append((Writer(bundle, runtime, runtime.searches_at_once), trials))
 
     for path, part in own_parts(job, {"val": progress(examples, "calibrating")}, part_size):
         lines: list[dict[str, Any]] = [{} for _ in part]
-        for writer, trials in models.values():
+        for writer, trials in models:
             encodings = Encodings(writer.encode, runtime, job.scratch)
             for line, scored in zip(lines, _scored(part, trials, writer, encodings), strict=True):
                 line |= scored
@@ -82,11 +79,7 @@ def run(
 
 
 def merge(
-    job: Job,
-    select: SelectParams,
-    search: SearchParams,
-    bass_retrieval: Path | None = None,
-    **inputs: Any,
+    job: Job, systems: Systems, select: SelectParams, search: SearchParams, **inputs: Any
 ) -> None:
     lines = list(part_lines(job, "val"))
     remove_parts(job)
@@ -96,10 +89,10 @@ def merge(
         for candidate in _candidates(system, [line[system] for line in lines])
     ]
     chosen, runtime = choose(candidates, select), Runtime.choose("fp32")
-    folder, policies = _policy(chosen.system, inputs, bass_retrieval, runtime)
-    bundle = Bundle.load(folder, runtime)
-    replace(bundle, **policies, search=search, threshold=chosen.threshold).save(job.out / "bundle")
-    model = "bass_retrieval" if bass_retrieval else "bass"
+    (model,) = (name for name, policies in systems.items() if chosen.system in policies)
+    bundle = Bundle.load(inputs[model] / "bundle", runtime)
+    bundle = with_policy(bundle, chosen.system, inputs, runtime)
+    replace(bundle, search=search, threshold=chosen.threshold).save(job.out / "bundle")
     row = Row(system=chosen.system, model=model, threshold=chosen.threshold, selected=True)
     tried = [each._asdict() for each in candidates]
     write_json(job.out / "selected.json", {"row": row.model_dump(), "validation": tried})
@@ -117,16 +110,6 @@ def choose(candidates: Sequence[Candidate], select: SelectParams) -> Candidate:
         return max(aimed, key=lambda each: each.rouge_l)
     allowed = (each for each in candidates if each.loss <= select.rouge_l_budget)
     return max(allowed, key=lambda each: (each.dropped_pct, each.rouge_l))
-
-
-def _policy(
-    system: str, scouts: Mapping[str, Path], bass_retrieval: Path | None, runtime: Runtime
-) -> tuple[Path, dict[str, Any]]:
-    """The bundle that the system runs on, and the fields that it adds to it."""
-    folder = bass_retrieval or scouts[system]
-    if system == "stopper":
-        return folder / "bundle", {"stopper": Stopper.load(folder)}
-    return folder / "bundle", load_policies(scouts[system] / "bundle", runtime)
 
 
 def _trial(

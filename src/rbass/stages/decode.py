@@ -10,13 +10,14 @@ from rbass.data.parts import own_parts, part_lines, remove_parts
 from rbass.data.stored import Examples, read_labels, read_outputs, read_rows
 from rbass.job import Job, progress
 from rbass.model.controls import Kept, fractional_k
+from rbass.model.copies import Query, checksum
 from rbass.model.encodings import Encodings
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.nn.runtime import Runtime
 from rbass.params import DecodeParams, Precision, SearchParams
 from rbass.records import Example, Outputs, Row, Summary
 from rbass.runtime.allocator import keep_few_kernels
-from rbass.stages.lineup import Lineup, Model
+from rbass.stages.lineup import Lineup, Model, Systems
 from rbass.storage.files import write_json, write_jsonl
 
 Results = Iterator[tuple[Row, dict[str, Summary]]]
@@ -25,6 +26,7 @@ Results = Iterator[tuple[Row, dict[str, Summary]]]
 def run(
     job: Job,
     blocks: Path,
+    systems: Systems,
     decode: DecodeParams,
     search: SearchParams,
     part_size: int,
@@ -36,7 +38,7 @@ def run(
     """`stages` are the outputs of those that label, train and calibrate."""
     keep_few_kernels()
     runtime = Runtime.choose(decode.precision or precision)
-    lineup = Lineup(stages, decode, search, runtime)
+    lineup = Lineup(stages, systems, decode, search, runtime)
     labelled = zip(
         progress(Examples(blocks, decode.split, features), "recordings"),
         *(read_labels(stages[f"labels_{kind}"], decode.split) for kind in lineup.kinds),
@@ -71,7 +73,7 @@ def _results(
     encodings = Encodings(lineup.models[0].writer.encode, runtime, scratch)
     encodings.prepare(chain.from_iterable(recordings.values()))
     for model in lineup.models:
-        if model.name == "fnet":
+        if model.writer.bundle.backbone.reads_whole:
             yield from _whole(model, examples, Encodings(model.writer.encode, runtime, scratch))
             continue
         summarizer = Summarizer(model.writer, recordings, encodings)
@@ -87,7 +89,7 @@ def _whole(model: Model, examples: Sequence[Example], encodings: Encodings) -> R
     (summaries,) = summarizer.summarize([Choice(dict.fromkeys(recordings, (0,)))])
     for example in examples:
         summaries[example.id].kept = tuple(range(len(example.blocks)))
-    yield Row(system=model.name), summaries
+    yield Row(system=model.name, model=model.name), summaries
 
 
 def _consensus(model: Model, examples: Sequence[Example]) -> Results:
@@ -97,7 +99,8 @@ def _consensus(model: Model, examples: Sequence[Example]) -> Results:
     summaries = {}
     for some in batched(examples, model.writer.search.batch_size):
         started = time.perf_counter()
-        queries = [(each.id, [block.text for block in each.blocks]) for each in some]
+        transcripts = ([block.text for block in each.blocks] for each in some)
+        queries = [Query(texts, checksum(texts)) for texts in transcripts]
         texts = [each.elect() for each in library.neighbours(queries)]
         seconds = (time.perf_counter() - started) / len(some)
         for example, text in zip(some, texts, strict=True):

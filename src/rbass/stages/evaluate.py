@@ -1,4 +1,4 @@
-"""Scores every row, with bootstrap intervals paired against `bass`."""
+"""Scores every row, with bootstrap intervals paired against its own model and against `bass`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -47,6 +47,7 @@ def run(
             kept[name] += len(summary.kept)
             seconds[name] += summary.seconds
     judged = judged_columns(evaluate)
+    compared = [name for name in (*_WITH_INTERVALS, *judged.values()) if name != "rouge_l"]
     table = [
         {
             "system": row.system,
@@ -64,6 +65,7 @@ def run(
             "model": row.model,
             **_bounded(_further_columns(row, scores, familiarity), evaluate.resamples, seed),
             **_bounded(_against_bass(row, scores, judged.values()), evaluate.resamples, seed),
+            **_bounded(_against_model(row, scores, compared), evaluate.resamples, seed),
         }
         for row in rows
     ]
@@ -110,6 +112,11 @@ def _against_bass(row: Row, scores: ByRow, names: Iterable[str]) -> Columns:
     return columns
 
 
+def _against_model(row: Row, scores: ByRow, names: Iterable[str]) -> Columns:
+    own, model = scores[row.name], scores[row.model]
+    return {f"{name}_vs_model": own[name] - model[name] if name in own else None for name in names}
+
+
 def _columns(row: Row, scores: ByRow) -> Columns:
     columns = _against_bass(row, scores, _WITH_INTERVALS)
     columns["rouge_l_vs_matched"] = (
@@ -123,7 +130,7 @@ def _further_columns(row: Row, scores: ByRow, familiarity: Sequence[float | None
     known = [cosine for cosine in familiarity if cosine is not None]
     strangest = np.argsort(known, kind="stable")[: max(1, len(known) // 4)]
     return {
-        "rouge_l_vs_model": own - scores[row.model]["rouge_l"],
+        **_against_model(row, scores, ["rouge_l"]),
         "rouge_l_unfamiliar": own[strangest] if known else None,
     }
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from rbass.model.bundle import Bundle, Lookout, load_policies, same_weights
+from rbass.model.bundle import Bundle, Lookout, load_policies
 from rbass.model.controls import Kept, opening_blocks, random_blocks
 from rbass.model.gate import Gate
 from rbass.model.stopper import Stopper
@@ -18,11 +16,13 @@ from rbass.records import Row
 from rbass.storage.files import read_json
 
 Plan = Iterator[tuple[Row, Choice]]
+Systems = Mapping[str, Sequence[str]]
+"""For each model, the policies that run on it."""
 
 
 @dataclass
 class Model:
-    """A decoder and its policies: the gates by their kind of label, the others by system."""
+    """A decoder, and its policies by system."""
 
     name: str
     writer: Writer
@@ -34,35 +34,17 @@ class Lineup:
     def __init__(
         self,
         stages: Mapping[str, Path],
+        systems: Systems,
         decode: DecodeParams,
         search: SearchParams,
         runtime: Runtime,
     ) -> None:
-        """Takes the outputs of the stages that train, by name."""
+        """`systems` names the policies of each model, `bass` first; `stages` has their outputs."""
         self._stages, self._decode, self._search, self._runtime = stages, decode, search, runtime
         self.models: list[Model] = []
-        bass = self._add("bass", "bass")
-        scouts: dict[str, Lookout] = {}
-        for kind in self.kinds:
-            policies: dict[str, Any] = {}
-            model = None
-            for stage in (name for name in (f"gate_{kind}", f"scout_{kind}") if name in stages):
-                policies |= load_policies(stages[stage] / "bundle", runtime)
-                # `adapt` gives each kind of label a decoder of its own.
-                model = model or (bass if self._holds_bass(stage) else self._add("bass", stage))
-            if model and "gate" in policies and self._wanted(f"gate_{kind}"):
-                model.gates[kind] = policies["gate"]
-            if model and "scout" in policies:
-                lookout = partial(policies["scout"].relevance, model.writer.bundle.backbone)
-                model.lookouts[f"scout_{kind}"] = scouts[f"scout_{kind}"] = lookout
-        if "bass_retrieval" in stages:
-            aided = self._add("bass_retrieval", "bass_retrieval")
-            aided.lookouts = scouts
-            stopping = replace(aided.writer.bundle, stopper=Stopper.load(stages["bass_retrieval"]))
-            if stopping.lookout:
-                scouts["stopper"] = stopping.lookout
-        if "fnet" in stages and self._wanted("fnet"):
-            self._add("fnet", "fnet")
+        for name, policies in systems.items():
+            if name != "fnet" or self._wanted(name):
+                self.models.append(self._model(name, policies))
         self._selected = None
         if "calibrate" in stages:
             self._selected = Row(**read_json(stages["calibrate"] / "selected.json")["row"])
@@ -80,9 +62,8 @@ class Lineup:
         seed: int,
     ) -> Plan:
         """The model's rows, and what each keeps of recordings with these numbers of blocks."""
-        if model is self.models[0] or model.name != "bass":
-            every = {name: tuple(range(count)) for name, count in counts.items()}
-            yield Row(system=model.name, model=model.name), Choice(every)
+        every = {name: tuple(range(count)) for name, count in counts.items()}
+        yield Row(system=model.name, model=model.name), Choice(every)
         rows = [*self._unlearned(counts, oracles)] if model is self.models[0] else []
         rows += self._learned(model, summarizer)
         for row, choice in rows:
@@ -100,9 +81,9 @@ class Lineup:
         gated = summarizer.sweep(model.gates.values(), thresholds)
         scouted = {system: summarizer.scout(each) for system, each in model.lookouts.items()}
         for kind in self.kinds:
-            scout = f"scout_{kind}"
-            for at in thresholds if kind in model.gates else ():
-                row, choice = Row(system=f"gate_{kind}", threshold=at), gated[model.gates[kind], at]
+            gate, scout = f"gate_{kind}", f"scout_{kind}"
+            for at in thresholds if gate in model.gates else ():
+                row, choice = Row(system=gate, threshold=at), gated[model.gates[gate], at]
                 yield row, choice
                 if scout in scouted:
                     yield Row(system=scout, matched_to=row.name), scouted[scout].best(choice.total)
@@ -124,17 +105,26 @@ class Lineup:
     def _wanted(self, system: str) -> bool:
         return self._decode.systems is None or system in self._decode.systems
 
-    def _holds_bass(self, stage: str) -> bool:
-        return same_weights(self._stages[stage] / "bundle", self._stages["bass"] / "bundle")
+    def _model(self, name: str, policies: Sequence[str]) -> Model:
+        bundle = Bundle.load(self._stages[name] / "bundle", self._runtime)
+        bundle.search = self._search
+        own_encoder = bundle.backbone.reads_whole or not self.models
+        shared = None if own_encoder else self.models[0].writer.encode
+        model = Model(name, Writer(bundle, self._runtime, self._decode.batch_size, shared))
+        for policy in policies:
+            system = with_policy(bundle, policy, self._stages, self._runtime)
+            if system.lookout:
+                model.lookouts[policy] = system.lookout
+            elif system.gate and self._wanted(policy):
+                model.gates[policy] = system.gate
+        return model
 
-    def _add(self, name: str, stage: str) -> Model:
-        bundle = Bundle.load(self._stages[stage] / "bundle", self._runtime)
-        shared = self.models[0].writer.encode if self.models and name != "fnet" else None
-        writer = Writer(
-            replace(bundle, search=self._search), self._runtime, self._decode.batch_size, shared
-        )
-        self.models.append(Model(name, writer))
-        return self.models[-1]
+
+def with_policy(model: Bundle, policy: str, stages: Mapping[str, Path], runtime: Runtime) -> Bundle:
+    """`policy` is the stage of a gate or a scout, or `stopper`."""
+    if policy == "stopper":
+        return replace(model, stopper=Stopper.load(stages["bass_retrieval"]))
+    return replace(model, **load_policies(stages[policy] / "bundle", runtime))
 
 
 def _controls(row: Row, choice: Choice, counts: Mapping[str, int], seed: int) -> Plan:

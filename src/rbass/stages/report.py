@@ -60,9 +60,9 @@ def run(
     recordings = zip(Examples(blocks, split), read_outputs(decode, baselines), strict=True)
     write_page(job.out / "report.html", evaluation, statistics, plots, recordings, split)
 
-    print(f"{'system':<30}{'dropped %':>10}{'ROUGE-L':>9}{'speed-up':>10}")
+    print(f"{'system':<30}{'dropped %':>10}{'ROUGE-L':>9}{'speed-up':>10}  over")
     for row in headline:
-        speedup = f"{row['speedup']:>10.2f}" if row.get("speedup") else ""
+        speedup = f"{row['speedup']:>10.2f}  {row['model']}" if row.get("speedup") else ""
         print(f"{row['name']:<30}{row['dropped_pct']:>10.1f}{row['rouge_l']:>9.2f}{speedup}")
 
 

@@ -61,7 +61,7 @@ class Stage:
     """Argument name to the stage whose output folder it receives."""
     params: tuple[str, ...] = ()
     """Keys of params.yaml. The last part of each is its argument's name."""
-    constants: dict[str, bool] = field(default_factory=dict)
+    constants: dict[str, Any] = field(default_factory=dict)
 
     @property
     def trains(self) -> bool:

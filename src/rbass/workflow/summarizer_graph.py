@@ -56,19 +56,35 @@ def summarizer_stages(params: Params) -> list[Stage]:
     def outputs(*modules: str) -> dict[str, str]:
         return same(*(stage.name for stage in stages if stage.module in modules))
 
+    # Each model, by its stage, with the policies that run on it.
+    systems: dict[str, list[str]] = {"bass": []}
     for kind in (name.removeprefix("labels_") for name in outputs("labels")):
-        inputs = examples | {"labels": f"labels_{kind}", "summarizer": "bass"}
+        model = "bass"
+        inputs = examples | {"labels": f"labels_{kind}", "summarizer": model}
         if params.adapt:
-            stages.append(Stage(f"adapt_{kind}", "adapt", inputs, ("adapt", *common)))
-            inputs = inputs | {"summarizer": f"adapt_{kind}"}
+            model = f"adapt_{kind}"
+            stages.append(Stage(model, "adapt", inputs, ("adapt", *common)))
+            inputs, systems[model] = inputs | {"summarizer": model}, []
         if params.gate:
             stages.append(Stage(f"gate_{kind}", "gate", inputs, ("gate", *common)))
+            systems[model].append(f"gate_{kind}")
         if params.scout:
             stages.append(Stage(f"scout_{kind}", "scout", inputs, ("scout", "seed")))
+            systems[model].append(f"scout_{kind}")
+    if params.retrieval:
+        systems["bass_retrieval"] = [*outputs("scout"), "stopper"]
+    if params.fnet:
+        systems["fnet"] = []
     if params.select:
-        inputs = examples | outputs("scout", "retrieval")
+        candidates = {
+            model: before_encoder
+            for model in (["bass_retrieval"] if params.retrieval else systems)
+            if (before_encoder := [each for each in systems[model] if each not in outputs("gate")])
+        }
+        inputs = examples | outputs("scout") | same(*candidates)
+        select_params = ("select", "search", "part_size", "precision")
         stages.append(
-            Stage("calibrate", "calibrate", inputs, ("select", "search", "part_size", "precision"))
+            Stage("calibrate", "calibrate", inputs, select_params, {"systems": candidates})
         )
     stages += [
         Stage("baselines", "baselines", same("blocks"), ("decode.split",)),
@@ -77,10 +93,11 @@ def summarizer_stages(params: Params) -> list[Stage]:
             "decode",
             examples
             | outputs("labels")
-            | outputs("bass", "gate")
+            | outputs("bass", "adapt", "gate")
             | outputs("scout")
             | outputs("calibrate", "retrieval", "fnet"),
             ("decode", "search", "part_size", *common),
+            {"systems": systems},
         ),
         Stage(
             "evaluate",

@@ -1,7 +1,6 @@
 """Runs a trained bundle on a recording or a transcript."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +30,7 @@ class Trained:
     def __init__(self, folder: Path, options: Options) -> None:
         runtime = Runtime.choose("auto")
         bundle = Bundle.load(folder, runtime)
-        self._bundle = replace(bundle, gate=None, scout=None) if options.keep_all else bundle
+        self._bundle = bundle.without_policy() if options.keep_all else bundle
         self._live, self._options = Live(self._bundle, runtime), options
         self._hears = bundle.backbone.kind != "pretrained"
 
@@ -79,6 +78,11 @@ class _Feed:
             arriving = fbank(samples, width)
         size = round(self._bundle.blocks.seconds * FRAMES_PER_SECOND)
         held = np.empty(0, FEATURE_TYPE)
+        if backbone.reads_whole:
+            if whole := list(arriving):
+                held = np.concatenate(whole, dtype=FEATURE_TYPE)
+                yield self._block("", len(held), held)
+            return
         for frames in arriving:
             held = np.concatenate([held, frames] if len(held) else [frames], dtype=FEATURE_TYPE)
             # The last block waits, since a short tail would join it.
