@@ -70,6 +70,7 @@ stages:
     - bass
     - seed
     - precision
+    - search
     outs:
     - work/bass
   gate_lexical:
@@ -83,6 +84,7 @@ stages:
     - gate
     - seed
     - precision
+    - search
     outs:
     - work/gate_lexical
   scout_lexical:
@@ -95,6 +97,8 @@ stages:
     params:
     - scout
     - seed
+    - search
+    - precision
     outs:
     - work/scout_lexical
   gate_semantic:
@@ -108,6 +112,7 @@ stages:
     - gate
     - seed
     - precision
+    - search
     outs:
     - work/gate_semantic
   scout_semantic:
@@ -120,6 +125,8 @@ stages:
     params:
     - scout
     - seed
+    - search
+    - precision
     outs:
     - work/scout_semantic
   calibrate:
@@ -129,6 +136,7 @@ stages:
     - work/features
     - work/scout_lexical
     - work/scout_semantic
+    - work/bass
     params:
     - select
     - search

@@ -2,6 +2,7 @@
 # PIPELINE DEFINITION
 # Name: calibrate
 # Inputs:
+#    bass: str
 #    blocks: str
 #    features: str
 #    params: str
@@ -18,6 +19,8 @@ components:
     executorLabel: exec-calibrate
     inputDefinitions:
       parameters:
+        bass:
+          parameterType: STRING
         blocks:
           parameterType: STRING
         features:
@@ -69,6 +72,8 @@ deploymentSpec:
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
         - --input
         - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --input
+        - bass={{$.inputs.parameters['bass']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -92,6 +97,8 @@ root:
           name: comp-calibrate
         inputs:
           parameters:
+            bass:
+              componentInputParameter: bass
             blocks:
               componentInputParameter: blocks
             features:
@@ -114,6 +121,8 @@ root:
           name: calibrate
   inputDefinitions:
     parameters:
+      bass:
+        parameterType: STRING
       blocks:
         parameterType: STRING
       features:

@@ -154,6 +154,7 @@ spec:
       - name: calibrate
         template: calibrate
         dependencies:
+        - bass
         - blocks
         - features
         - scout-lexical
@@ -168,6 +169,8 @@ spec:
             value: '{{tasks.scout-lexical.outputs.parameters.uri}}'
           - name: scout_semantic
             value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
+          - name: bass
+            value: '{{tasks.bass.outputs.parameters.uri}}'
       - name: baselines
         template: baselines
         dependencies:
@@ -1076,6 +1079,7 @@ spec:
       - name: features
       - name: scout_lexical
       - name: scout_semantic
+      - name: bass
     outputs:
       parameters:
       - name: uri
@@ -1119,6 +1123,8 @@ spec:
       - scout_lexical={{inputs.parameters.scout_lexical}}
       - --input
       - scout_semantic={{inputs.parameters.scout_semantic}}
+      - --input
+      - bass={{inputs.parameters.bass}}
       - --uri-file
       - /scratch/uri
       env:

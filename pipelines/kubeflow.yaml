@@ -114,6 +114,8 @@ components:
     executorLabel: exec-calibrate
     inputDefinitions:
       parameters:
+        bass:
+          parameterType: STRING
         blocks:
           parameterType: STRING
         features:
@@ -639,6 +641,8 @@ deploymentSpec:
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
         - --input
         - scout_semantic={{$.inputs.parameters['scout_semantic']}}
+        - --input
+        - bass={{$.inputs.parameters['bass']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -1285,12 +1289,17 @@ root:
         componentRef:
           name: comp-calibrate
         dependentTasks:
+        - bass
         - blocks
         - features
         - scout-lexical
         - scout-semantic
         inputs:
           parameters:
+            bass:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
             blocks:
               taskOutputParameter:
                 outputParameterKey: uri

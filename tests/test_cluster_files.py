@@ -76,6 +76,14 @@ def test_a_sweep_shares_the_stages_that_its_points_agree_on():
             sweep(PARAMS, option)
 
 
+def test_a_sweep_of_the_search_trains_each_model_once():
+    steps = {step.name: step for step in make_plan(sweep(PARAMS, "search.beam=1,4")).steps}
+    assert "asr-2" not in steps
+    for name in ("bass", "gate-lexical", "scout-semantic"):
+        first, second = steps[f"{name}-1"], steps[f"{name}-2"]
+        assert (second.after, second.resources.gpus, first.resources.gpus) == ((first.name,), 0, 1)
+
+
 def test_users_text_is_not_expanded_by_argo_or_kubernetes():
     text = "{{{workflow.name}}} $(AWS_SECRET_ACCESS_KEY)"
     argument = make_plan([changed(evaluate={"bert_model": text})]).parameters["params"]

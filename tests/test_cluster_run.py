@@ -100,6 +100,14 @@ def test_a_finished_step_is_not_run_again(argo):
     assert argo.step(argo.command("bass")) == (argo.output("bass"), "bass: already in the store\n")
 
 
+def test_another_search_is_written_into_the_bundle_without_training(argo, tmp_path):
+    uri, log = argo.step(argo.command("bass", search={"beam": 2}, tracking={"experiment": "beam"}))
+    assert "its last output is reused" in log
+    assert "validation loss" not in log
+    description = json.loads((fetch_output(uri, tmp_path) / "bundle/bundle.json").read_text())
+    assert description["search"]["beam"] == 2
+
+
 def test_a_preempted_pod_resumes_in_the_same_run_to_the_same_weights(argo, client):
     command = argo.command("bass", bass={"steps": 150}, tracking={"experiment": "preempted"})
     with subprocess.Popen(

@@ -27,8 +27,9 @@ from projects import (
 )
 from servers import free_port
 
+import rbass
 from rbass.data.demo_script import write_script
-from rbass.data.stored import Examples, read_outputs
+from rbass.data.stored import Examples, read_outputs, read_recordings
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
 from rbass.nn.runtime import Runtime
@@ -38,6 +39,25 @@ SYSTEMS = {"bass", "blind", "nearest", "first_block", "first_k", "random"} | {
     f"{policy}_{kind}" for policy in ("oracle", "gate", "scout") for kind in ("lexical", "semantic")
 }
 HOSTILE = "<script>document.title='run'</script>"
+
+
+def assert_bundles_give_their_rows(folder, *stages):
+    """Through the interface that users have, from the corpus's own audio or text."""
+    recordings = list(read_recordings(folder / "work/corpus", "test"))
+    for stage in stages:
+        row = f"{stage} 0.5" if stage.startswith(("gate", "scout")) else stage
+        summarizer = rbass.Summarizer(model=folder / "work" / stage)
+        for recording, outputs in zip(
+            recordings, read_outputs(folder / "work/decode"), strict=True
+        ):
+            scored = outputs.summaries["selected" if stage == "calibrate" else row]
+            if recording.audio:
+                summary = summarizer.summarize(folder / "work/corpus" / recording.audio)
+            else:
+                summary = summarizer.summarize_text(recording.text)
+            assert summary.summary == scored.text, stage
+            kept = tuple(index for index, block in enumerate(summary.blocks) if block.kept)
+            assert kept == ((0,) if stage == "fnet" else scored.kept), stage
 
 
 @contextmanager
@@ -110,6 +130,25 @@ def test_one_row_is_selected_and_its_bundle_gives_its_summaries(demo):
     assert float(selected["speedup"]) == pytest.approx(ratio, rel=0.5)
 
 
+def test_every_audio_bundle_gives_the_summaries_of_its_row(demo):
+    assert_bundles_give_their_rows(demo, "bass", "gate_lexical", "scout_semantic", "calibrate")
+
+
+def test_another_search_and_precision_reach_every_bundle_without_training(demo, tmp_path):
+    folder = shutil.copytree(demo, tmp_path / "copy")
+    edit_params(folder, search={"max_tokens": 5, "beam": 2}, decode={"precision": "fp32"})
+    run("rbass", "render", cwd=folder)
+    said = run("dvc", "repro", "decode", cwd=folder).stderr
+    assert "validation loss" not in said
+    assert said.count("its last output is reused") == 5
+    assert "summaries will be cut at 5 tokens, short of the references of 6 recordings" in said
+    stages = "bass", "gate_semantic", "scout_lexical", "calibrate"
+    for stage in stages:
+        bundle = Bundle.load(folder / "work" / stage / "bundle", FP32)
+        assert (bundle.search.max_tokens, bundle.precision) == (5, "fp32")
+    assert_bundles_give_their_rows(folder, *stages)
+
+
 def test_dvc_shows_metrics_and_plots(demo):
     assert "gate_semantic.rouge_l" in run("dvc", "metrics", "show", cwd=demo).stdout
     run("dvc", "plots", "show", cwd=demo)
@@ -177,6 +216,7 @@ def test_fnet_is_a_row_and_other_rows_can_be_left_out(demo, tmp_path):
     controls = {"random as selected", "first_k as selected"}
     assert set(outputs.summaries) == {"bass", "fnet", "selected"} | controls
     assert len(outputs.summaries["fnet"].kept) == outputs.blocks
+    assert_bundles_give_their_rows(folder, "fnet")
 
 
 def test_a_killed_stage_resumes_in_the_same_run(demo, tmp_path):
@@ -234,6 +274,7 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
     assert not ran & {"features", "asr"}
     assert ran >= {"adapt_lexical", "adapt_semantic", "report"}
     further = {"bass_retrieval", "consensus", "oracle_gain", "gate_gain", "scout_gain", "stopper"}
+    further |= {"adapt_lexical", "adapt_semantic", "adapt_gain"}
     rows = table(folder)
     assert {row["system"] for row in rows.values()} == SYSTEMS | further
     for name in ("selected", "random as selected", "retrieval+scout_gain 0.5"):
@@ -251,6 +292,26 @@ def test_transcripts_skip_the_audio_stages_and_log_to_a_server(text_project, tmp
         if not tensor.equal(base.backbone.state_dict()[name])
     }
     assert changed == {"decoder"}
+
+
+def test_a_policy_on_an_adapted_model_is_compared_with_that_model(text_project):
+    rows = table(text_project[0])
+    for kind in ("lexical", "semantic", "gain"):
+        gate, model = f"gate_{kind} 0.5", rows[f"adapt_{kind}"]
+        assert (model["dropped_pct"], model["speedup"]) == ("0.0", "1.0")
+        matched = [f"{system} as {gate}" for system in ("random", "first_k", f"scout_{kind}")]
+        for row in (rows[name] for name in (gate, f"scout_{kind} 0.5", *matched)):
+            assert row["model"] == model["name"]
+            for score in ("rouge_l", "rouge_1", "bert_score"):
+                difference = float(row[score]) - float(model[score])
+                assert float(row[f"{score}_vs_model"]) == pytest.approx(difference, abs=1e-3)
+    assert rows["oracle_lexical"]["model"] == "bass"
+
+
+def test_every_transcript_bundle_gives_the_summaries_of_its_row(text_project):
+    models = "bass", "adapt_gain", "bass_retrieval"
+    policies = "gate_lexical", "scout_semantic", "calibrate"
+    assert_bundles_give_their_rows(text_project[0], *models, *policies)
 
 
 def test_a_drop_rate_is_met_on_validation(text_project):

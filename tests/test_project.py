@@ -14,7 +14,7 @@ from rbass.params import Params, load_params, read_yaml
 from rbass.study.params import StudyParams
 from rbass.workflow import project
 from rbass.workflow.graph import build_graph
-from rbass.workflow.settings import load_settings
+from rbass.workflow.settings import load_settings, parse_settings
 
 RECIPES = files("rbass") / "recipes"
 DEMO = (RECIPES / "demo.yaml").read_text()
@@ -75,7 +75,7 @@ def test_a_recipe_holds_every_key_that_dvc_tracks(recipe):
     graph = build_graph(load_settings(path))
     assert ("asr" in graph) == (recipe in ("demo", "how2"))
     assert ("features" in graph) == (recipe in ("demo", "how2", "whisper"))
-    for key in {key for stage in graph.values() for key in stage.params}:
+    for key in {key for stage in graph.values() for key in stage.tracked}:
         section, _, name = key.partition(".")
         assert not name or name in read_yaml(path)[section]
 
@@ -94,6 +94,35 @@ def test_a_real_corpus_gets_settings_for_real_recordings(tmp_path, recipe, token
     assert params.bass.steps * params.bass.batch_size == 40 * recordings
     assert params.bass.batch_size <= recordings
     assert "calibrate" in build_graph(params)
+
+
+def test_a_study_needs_its_training_sections_only_to_train():
+    study = read_yaml(RECIPES / "study.yaml")
+    del study["punctuator"]
+    with pytest.raises(InputError, match=r"^p: punctuator: missing; [^;]*punctuation.bundle[^;]*$"):
+        parse_settings(study, "p")
+    del study["text"]
+    study["punctuation"]["bundle"] = "trained"
+    assert {"punctuate", "punctuator"} & set(build_graph(parse_settings(study, "p"))) == {
+        "punctuate"
+    }
+
+
+@pytest.mark.parametrize(("recipe", "stray"), [("study", "bass"), ("demo", "punctuator")])
+def test_a_missing_or_stray_section_is_one_error(recipe, stray):
+    settings = read_yaml(RECIPES / f"{recipe}.yaml")
+    with pytest.raises(InputError, match=f"^p: {stray}: unknown parameter$"):
+        parse_settings(settings | {stray: {}}, "p")
+    del settings["rouge" if recipe == "study" else "bass"]
+    with pytest.raises(InputError, match=r"^p: \w+: missing$"):
+        parse_settings(settings, "p")
+
+
+def test_calibration_runs_each_scout_on_the_model_that_it_was_trained_beside(tmp_path):
+    calibrate = build_graph(load(tmp_path, DEMO + "adapt: {}"))["calibrate"]
+    systems = {"adapt_lexical": ["scout_lexical"], "adapt_semantic": ["scout_semantic"]}
+    assert calibrate.constants == {"systems": systems}
+    assert set(systems) < set(calibrate.inputs)
 
 
 def test_a_bad_parameter_stops_any_stage_before_it_starts(tmp_path):

@@ -2,14 +2,19 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pytest
 from helpers import FP32, make_example, tiny_backbone
 
+import rbass
 from rbass.model.bundle import Bundle
+from rbass.model.copies import Query, checksum
+from rbass.model.encodings import Encodings
 from rbass.model.live import Live, Verdict
 from rbass.model.loop import Reading, read_through
 from rbass.model.retrieval import Library, Neighbours
 from rbass.model.stopper import Stopper
-from rbass.model.writer import with_neighbours
+from rbass.model.summarizer import Choice, Summarizer
+from rbass.model.writer import Writer, with_neighbours
 from rbass.params import BlockParams, SearchParams
 from rbass.records import Block, Example
 
@@ -25,17 +30,60 @@ TRAINING = [
 ]
 
 
-def test_a_recording_never_finds_itself_by_name_or_by_transcript():
+def test_a_recording_never_finds_itself_or_a_copy():
     library = Library.build(TRAINING, 2)
     queries = [
-        ("new", ["knead the dough"]),
-        ("bread", ["knead the dough"]),
-        ("", [TRAINING[0].text]),
+        Query(["knead the dough"], checksum(["knead the dough", "bake it"])),
+        Query(["knead the dough"], checksum(["Knead the", "dough. Let it rise!"])),
     ]
-    stranger, itself, copy = (each.summaries for each in library.neighbours(queries))
+    stranger, copy = (each.summaries for each in library.neighbours(queries))
     assert stranger[0] == "baking bread"
-    assert "baking bread" not in itself + copy
-    assert copy[0] == "baking a cake"
+    assert set(copy) == {"baking a cake", "fixing a bike"}
+
+
+def aided(**policy):
+    search = SearchParams(max_tokens=4, own_vote=0.0)
+    library = Library.build(TRAINING, 2)
+    return Bundle(tiny_backbone("bart"), BlockParams(), search=search, library=library, **policy)
+
+
+COPY = example("copy", "", "knead the dough", "let it rise")
+# It goes on only while the closest neighbour is far.
+WARY = Stopper([1, 0, -2, 0, 0, 0, 0, 0, 0])
+
+
+def test_a_copy_is_hidden_from_the_table_whichever_blocks_are_dropped(tmp_path):
+    writer = Writer(aided(), FP32, 4)
+    summarizer = Summarizer(writer, {"copy": COPY.blocks}, Encodings(writer.encode, FP32, tmp_path))
+    rows = summarizer.summarize([Choice({"copy": kept}) for kept in [(0,), (1,), (0, 1)]])
+    assert {row["copy"].text for row in rows} <= {"baking a cake", "fixing a bike"}
+
+
+def test_a_copy_is_hidden_from_the_stopper():
+    other = example("other", "", "knead the dough", "then bake").blocks
+    (copy, stranger), _ = WARY.relevance(aided().library, [COPY.blocks, other])
+    assert copy[1] > 0.5 > stranger[1]
+
+
+@pytest.mark.parametrize("streaming", [False, True])
+def test_a_copy_is_hidden_from_a_bundle_that_drops_a_block(streaming):
+    def read(bundle):
+        blocks = COPY.blocks if streaming else iter(COPY.blocks)
+        *events, final = Live(bundle, FP32).read(blocks, streaming=streaming)
+        assert final.summary in ("baking a cake", "fixing a bike")
+        return [each.kept for each in events if isinstance(each, Verdict)]
+
+    assert read(aided(stopper=Stopper([-1] + [0] * 8))) == [True, False]
+    assert read(aided(stopper=WARY)) == [True, True]
+
+
+def test_keep_all_turns_the_stopper_off(tmp_path):
+    replace(aided(stopper=Stopper([-1] + [0] * 8)), blocks=BlockParams(words=3)).save(tmp_path)
+    for keep_all, kept in ((False, [True, False, False]), (True, [True] * 3)):
+        summarizer = rbass.Summarizer(model=tmp_path, keep_all=keep_all)
+        summary = summarizer.summarize_text("hello to you now oil chain and pump tyre")
+        assert [block.kept for block in summary.blocks] == kept
+    assert summary.summary == "fixing a bike"
 
 
 def test_a_dropped_block_calls_up_nothing():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 
 import numpy as np
@@ -21,7 +22,7 @@ from rbass.frames import FEATURE_TYPE
 from rbass.metrics.wer import word_error_rate
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live
-from rbass.nn.runtime import Runtime
+from rbass.nn.runtime import Runtime, has_int8
 from rbass.params import BlockParams, CorpusParams, SearchParams
 from rbass.punctuation.labels import MARKS
 from rbass.punctuation.punctuator import Punctuator
@@ -94,6 +95,20 @@ def test_a_transcript_bundle_reads_all_of_a_text(reader, given):
     summary = rbass.Summarizer(model=reader).summarize_text(TEXT)
     assert " ".join(each.text for each in given) == TEXT
     assert len(summary.blocks) == len(given) == -(-len(TEXT.split()) // 20)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "int8", None])
+def test_a_bundle_decodes_at_its_own_precision(reader, tmp_path, monkeypatch, precision):
+    folder = shutil.copytree(reader, tmp_path / "bundle")
+    description = json.loads((folder / "bundle.json").read_text()) | {"precision": precision}
+    if not precision:
+        del description["precision"]
+    (folder / "bundle.json").write_text(json.dumps(description))
+    used, start = [], Live.__init__
+    monkeypatch.setattr(Live, "__init__", lambda *given: start(*given) or used.append(given[2]))
+    assert rbass.Summarizer(model=folder).summarize_text(TEXT).blocks
+    here = precision and (precision != "int8" or has_int8())
+    assert used == [Runtime.choose(precision if here else "auto")]
 
 
 def test_a_whisper_bundle_is_given_whispers_features(tmp_path):

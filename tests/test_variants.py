@@ -8,7 +8,6 @@ import pytest
 import torch
 from helpers import BINS, FP32, WORDS, make_example, make_job, tiny_backbone
 
-from rbass.errors import InputError
 from rbass.model.bundle import Bundle
 from rbass.model.gain import GainScorer
 from rbass.model.live import Live
@@ -97,8 +96,7 @@ def test_padding_does_not_leak_into_fnet(tmp_path):
     Bundle(backbone, BlockParams()).save(tmp_path)
     loaded = Bundle.load(tmp_path, FP32)
     assert not any("linear_q" in name for name in loaded.backbone.encoder.state_dict())
-    with pytest.raises(InputError, match="FNet"):
-        Live(loaded, FP32)
+    assert loaded.backbone.reads_whole
 
 
 @torch.no_grad()

@@ -72,6 +72,7 @@ def make_plan(points: Sequence[AnyParams], images: Mapping[str, str] | None = No
     cluster = points[0].cluster
     plan = Plan(cluster, purpose(points[0]), {"store": cluster.store})
     known: dict[str, str] = {}
+    first_to_train: dict[str, str] = {}
     for number, params in enumerate(points, 1):
         suffix = f"-{number}" if len(points) > 1 else ""
         parameter = f"params{suffix}".replace("-", "_")
@@ -80,13 +81,22 @@ def make_plan(points: Sequence[AnyParams], images: Mapping[str, str] | None = No
         if unknown := set(cluster.resources) - {"all", *graph}:
             raise InputError(f"cluster.resources: no stage {min(unknown)!r} in this pipeline")
         made: dict[str, str] = {}
+        training: dict[str, str] = {}
         for stage in graph.values():
             inputs = {argument: made[source] for argument, source in stage.inputs.items()}
-            key = fingerprint(stage.name, stage.settings(params), inputs)
+            settings = stage.name, stage.settings(params)
+            key = fingerprint(settings, stage.decoding_settings(params), inputs)
+            training[stage.name] = fingerprint(
+                settings, [*map(training.get, stage.inputs.values())]
+            )
             if key not in known:
                 known[key] = stage.name.replace("_", "-") + suffix
                 image = _image(stage, cluster, images)
                 step = Step(known[key], stage, image, _resources(stage, cluster), parameter, inputs)
+                first = first_to_train.setdefault(training[stage.name], step.name)
+                if stage.trains and first != step.name:
+                    # It differs only in how its bundle decodes, so it will reuse that one's model.
+                    step = replace(step, after=(first,), resources=replace(step.resources, gpus=0))
                 plan.steps += _fan_out(step, cluster.shards)
             made[stage.name] = known[key]
     return plan

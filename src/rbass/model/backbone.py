@@ -1,5 +1,6 @@
 """The one interface behind which the conformer and the pretrained text models stand."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, ClassVar, Self
 import torch
 from torch import Tensor, nn
 
+from rbass.errors import InputError
 from rbass.model.cached_decoder import DecoderParts
 from rbass.model.memory import Memory
 from rbass.model.padding import Parts, pad
@@ -27,6 +29,11 @@ class Backbone(nn.Module, ABC):
     glance_width: int
     start_token: int
     end_token: int
+    unknown_token: int | None
+    most_tokens = sys.maxsize
+    """In a text that it reads or writes."""
+    reads_text = False
+    """Whether it takes a block's words, and not its frames."""
     features: FeatureParams | None = None
     """How to compute its frames from audio, where that is known."""
     reads_whole = False
@@ -57,6 +64,16 @@ class Backbone(nn.Module, ABC):
 
     def tokenize_all(self, texts: Sequence[str]) -> list[list[int]]:
         return list(map(self.tokenize, texts))
+
+    def tokenize_checked(self, texts: Sequence[str]) -> list[list[int]]:
+        tokenized = self.tokenize_all(texts)
+        for text, tokens in zip(texts, tokenized, strict=True):
+            if len(tokens) > self.most_tokens:
+                raise InputError(
+                    f"a block or summary has {len(tokens):,} tokens, and the limit is "
+                    f"{self.most_tokens:,}: {text[:60]!r}"
+                )
+        return tokenized
 
     @abstractmethod
     def detokenize(self, tokens: Sequence[int]) -> str: ...
@@ -113,7 +130,7 @@ class Backbone(nn.Module, ABC):
     ) -> tuple[Tensor, Tensor]:
         targets = [
             torch.tensor([self.start_token, *tokens, self.end_token])
-            for tokens in self.tokenize_all(texts)
+            for tokens in self.tokenize_checked(texts)
         ]
         inputs, _ = pad([target[:-1] for target in targets], self.end_token)
         expected, _ = pad([target[1:] for target in targets], _IGNORED)

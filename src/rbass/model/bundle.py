@@ -9,22 +9,26 @@ from typing import TYPE_CHECKING, Any, Self
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from rbass.errors import InputError
 from rbass.model.backbone import Backbone
+from rbass.model.description import DESCRIPTION, FORMAT, read_description
 from rbass.model.gate import Gate
 from rbass.model.memory import Memory
 from rbass.model.scout import Scout
 from rbass.model.stopper import Stopper
 from rbass.nn.runtime import Runtime
-from rbass.params import DEFAULT_GATE_THRESHOLD, DEFAULT_MEMORY_SIZE, BlockParams, SearchParams
-from rbass.storage.files import read_json, write_json
+from rbass.params import (
+    DEFAULT_GATE_THRESHOLD,
+    DEFAULT_MEMORY_SIZE,
+    BlockParams,
+    InferencePrecision,
+    SearchParams,
+)
+from rbass.storage.files import write_json
 
 if TYPE_CHECKING:
     from rbass.model.retrieval import Library
 
-FORMAT = 1
 WEIGHTS = "model.safetensors"
-_DESCRIPTION = "bundle.json"
 _POLICIES: dict[str, type[Gate | Scout]] = {"gate": Gate, "scout": Scout}
 Lookout = Callable[..., tuple[list[list[float]], Sequence[Any]]]
 """From recordings' next blocks, and the contexts that it last gave, to relevance and contexts."""
@@ -41,6 +45,7 @@ class Bundle:
     search: SearchParams = field(default_factory=SearchParams)
     library: "Library | None" = None
     stopper: Stopper | None = None
+    precision: InferencePrecision = "auto"
 
     @property
     def lookout(self) -> Lookout | None:
@@ -77,15 +82,16 @@ class Bundle:
             "updater": self.backbone.updater,
             "library": self.library is not None,
             "search": self.search.model_dump(),
+            "precision": self.precision,
         }
-        write_json(folder / _DESCRIPTION, description)
+        write_json(folder / DESCRIPTION, description)
         # With this, `mlflow.pyfunc.load_model` opens the folder. JSON is YAML too.
         flavor = {"loader_module": "rbass.api.pyfunc"}
         write_json(folder / "MLmodel", {"flavors": {"python_function": flavor}})
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> Self:
-        description = _describe(folder)
+        description = read_description(folder)
         backbone = _backbone_type(description["backbone"]).from_setup(folder, description["setup"])
         backbone.use_updater(description.get("updater", backbone.updater))
         load_weights(backbone, folder / WEIGHTS)
@@ -102,12 +108,13 @@ class Bundle:
             threshold=description.get("threshold", DEFAULT_GATE_THRESHOLD),
             search=SearchParams(**description.get("search", {})),
             library=library,
+            precision=description.get("precision", "auto"),
         )
 
 
 def load_policies(folder: Path, runtime: Runtime) -> dict[str, Any]:
     """The bundle's `gate`, `scout` or `stopper`, if it has one."""
-    description = _describe(folder)
+    description = read_description(folder)
     policies: dict[str, Any] = {"stopper": stopper} if (stopper := Stopper.load(folder)) else {}
     for name, kind in _POLICIES.items():
         if setup := description.get(name):
@@ -137,15 +144,6 @@ def weights_of(module: nn.Module) -> dict[str, Tensor]:
 def set_weights(module: nn.Module, weights: dict[str, Tensor]) -> None:
     for name, tensor in weights_of(module).items():
         tensor.copy_(weights[name])
-
-
-def _describe(folder: Path) -> dict[str, Any]:
-    if not (folder / _DESCRIPTION).is_file():
-        raise InputError(f"{folder}: not a model bundle, as it has no {_DESCRIPTION}")
-    description = read_json(folder / _DESCRIPTION)
-    if description["format"] > FORMAT:
-        raise InputError(f"{folder}: written by a newer rbass; upgrade to open it")
-    return description
 
 
 def _backbone_type(kind: str) -> type[Backbone]:

@@ -76,6 +76,7 @@ class Conformer(Backbone):
         boundary = tokenizer.token_to_id("<sos/eos>")
         assert boundary is not None
         self.start_token = self.end_token = boundary
+        self.unknown_token = tokenizer.token_to_id("<unk>")
         self.width = size.width
         if computed := statistics.get("computed"):
             self.features = FeatureParams(**computed)

@@ -29,7 +29,7 @@ class Pretrained(Backbone):
     kind = "pretrained"
     auto_class: ClassVar[Any] = AutoModelForSeq2SeqLM
     model_types: ClassVar[tuple[str, ...]] = ("bart", "t5")
-    most_tokens = 1022
+    reads_text = True
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__()
@@ -37,6 +37,9 @@ class Pretrained(Backbone):
         self.width = self.glance_width = model.config.d_model
         self.start_token = model.config.decoder_start_token_id
         self.end_token = model.config.eos_token_id
+        self.unknown_token = tokenizer.unk_token_id
+        # T5 has no table of positions, and gets BART's limit.
+        self.most_tokens = getattr(model.config, "max_position_embeddings", 1024) - 2
         # They are most of the optimiser's work, and fine-tuning sees few of their rows.
         model.get_input_embeddings().requires_grad_(False)
 
@@ -77,7 +80,7 @@ class Pretrained(Backbone):
 
     def _block_tokens(self, blocks: Sequence[Block]) -> list[Tensor]:
         opening = [] if self.tokenizer.bos_token_id is None else [self.tokenizer.bos_token_id]
-        tokenized = self.tokenize_all([block.text for block in blocks])
+        tokenized = self.tokenize_checked([block.text for block in blocks])
         return [torch.tensor([*opening, *tokens, self.end_token]) for tokens in tokenized]
 
     def _encode_batch(self, tokens: list[Tensor]) -> list[Tensor]:
@@ -107,19 +110,13 @@ class Pretrained(Backbone):
     def tokenize_all(self, texts: Sequence[str]) -> list[list[int]]:
         if not texts:
             return []
-        tokenized = self.tokenizer(
+        return self.tokenizer(
             list(texts),
             add_special_tokens=False,
             split_special_tokens=True,
             return_attention_mask=False,
+            verbose=False,
         )["input_ids"]
-        for text, tokens in zip(texts, tokenized, strict=True):
-            if len(tokens) > self.most_tokens:
-                raise InputError(
-                    f"a block or summary has {len(tokens):,} tokens, and the limit is "
-                    f"{self.most_tokens:,}: {text[:60]!r}"
-                )
-        return tokenized
 
     def detokenize(self, tokens: Sequence[int]) -> str:
         return self.tokenizer.decode(list(tokens), skip_special_tokens=True).strip()

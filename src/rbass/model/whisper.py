@@ -12,7 +12,7 @@ from rbass.frames import load_all
 from rbass.model.cached_decoder import DecoderParts
 from rbass.model.padding import map_by_size, pad, round_up
 from rbass.model.pretrained import Pretrained, bart_layers
-from rbass.params import WHISPER_MOST_TOKENS, FeatureParams
+from rbass.params import FeatureParams
 from rbass.records import Block
 
 _FRAME_MULTIPLE = 100
@@ -27,10 +27,11 @@ class Whisper(Pretrained):
     kind = "whisper"
     auto_class = AutoModelForSpeechSeq2Seq
     model_types = ("whisper",)
-    most_tokens = WHISPER_MOST_TOKENS
+    reads_text = False
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         super().__init__(model, tokenizer)
+        self.most_tokens = model.config.max_target_positions - 2
         self.features = FeatureParams(kind="whisper", mel_bins=model.config.num_mel_bins)
         self.glance_width = _GLANCE_FRAMES * model.config.num_mel_bins
         # Whisper's prompt ends with this, and fine-tuning soon does without the rest.

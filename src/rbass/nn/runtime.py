@@ -11,6 +11,12 @@ from rbass.errors import InputError
 from rbass.params import InferencePrecision
 
 
+def has_int8() -> bool:
+    # Without VNNI, oneDNN's int8 sums overflow.
+    vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
+    return vnni and not torch.cuda.is_available()
+
+
 @dataclass(frozen=True)
 class Runtime:
     device: torch.device
@@ -29,9 +35,7 @@ class Runtime:
             device, native = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
         else:
             device, native = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        # Without VNNI, oneDNN's int8 sums overflow.
-        vnni = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_vnni", "avx_vnni"))
-        if (quantized := precision == "int8") and not (device == "cpu" and vnni):
+        if (quantized := precision == "int8") and not has_int8():
             raise InputError("precision: int8 needs a CPU with VNNI, and no GPU in use")
         halved = precision == "bf16" or (precision != "fp32" and native)
         return cls(torch.device(device), torch.bfloat16 if halved else torch.float32, quantized)

@@ -21,8 +21,9 @@ from rbass.model.encodings import frozen_encoder
 from rbass.model.espnet_import import check_vocabulary, import_recogniser
 from rbass.model.search import Search
 from rbass.nn.runtime import Runtime
-from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
+from rbass.params import AsrParams, BlockParams, ConformerParams, Params, Precision, SearchParams
 from rbass.records import SPLITS, Example, Split
+from rbass.stages import preflight
 from rbass.storage.files import read_json, write_json, write_jsonl
 from rbass.training.ranks import Ranks
 from rbass.training.recognition import Recognition
@@ -41,6 +42,7 @@ def run(
     asr: AsrParams,
     seed: int,
     precision: Precision,
+    project: Params | None = None,
 ) -> None:
     runtime = Runtime.choose(precision)
     torch.manual_seed(seed)
@@ -50,6 +52,9 @@ def run(
     else:
         tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
         backbone = Conformer(conformer, tokenizer, statistics)
+    if project and not Ranks().index:
+        splits = {split: preflight.cut(corpus, features, split, blocks) for split in SPLITS}
+        preflight.check(backbone, splits, project)
     with tempfile.TemporaryDirectory(dir=job.scratch) as name:
         cut = Path(name)
         for split in SPLITS[1:] if asr.checkpoint else SPLITS:

@@ -10,8 +10,11 @@ from rbass.job import Job
 from rbass.model.backbone import Backbone
 from rbass.model.bundle import Bundle
 from rbass.nn.runtime import Runtime
-from rbass.params import BassParams, BlockParams, Precision, PretrainedParams
+from rbass.params import BassParams, BlockParams, Params, Precision, PretrainedParams
+from rbass.records import SPLITS
+from rbass.stages import preflight
 from rbass.storage.files import read_json
+from rbass.training.ranks import Ranks
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train
 
@@ -25,6 +28,7 @@ def run(
     features: Path | None = None,
     asr: Path | None = None,
     pretrained: PretrainedParams | None = None,
+    project: Params | None = None,
 ) -> None:
     runtime = Runtime.choose(precision)
     backbone: Backbone
@@ -48,6 +52,8 @@ def run(
     else:
         assert asr is not None
         backbone = Bundle.load(asr / "bundle", runtime).backbone
+    if project and not Ranks().index:
+        preflight.check(backbone, {split: Examples(blocks, split) for split in SPLITS}, project)
     torch.manual_seed(seed)
     backbone.use_updater(bass.updater)
     cache = job.scratch if bass.freeze_encoder else None

@@ -14,9 +14,10 @@ from rbass.model.copies import Query, checksum
 from rbass.model.encodings import Encodings
 from rbass.model.summarizer import Choice, Summarizer
 from rbass.nn.runtime import Runtime
-from rbass.params import DecodeParams, Precision, SearchParams
+from rbass.params import DecodeParams, Params, Precision, SearchParams
 from rbass.records import Example, Outputs, Row, Summary
 from rbass.runtime.allocator import keep_few_kernels
+from rbass.stages import preflight
 from rbass.stages.lineup import Lineup, Model, Systems
 from rbass.storage.files import write_json, write_jsonl
 
@@ -33,12 +34,17 @@ def run(
     seed: int,
     precision: Precision,
     features: Path | None = None,
+    project: Params | None = None,
     **stages: Path,
 ) -> None:
     """`stages` are the outputs of those that label, train and calibrate."""
     keep_few_kernels()
     runtime = Runtime.choose(decode.precision or precision)
     lineup = Lineup(stages, systems, decode, search, runtime)
+    if project and not job.shard.number:
+        # The search may have changed since the model was trained.
+        backbone = lineup.models[0].writer.bundle.backbone
+        preflight.check(backbone, {decode.split: Examples(blocks, decode.split)}, project)
     labelled = zip(
         progress(Examples(blocks, decode.split, features), "recordings"),
         *(read_labels(stages[f"labels_{kind}"], decode.split) for kind in lineup.kinds),

@@ -17,7 +17,7 @@ class Abstractor:
     def __init__(self, folder: Path, precision: Precision) -> None:
         runtime = Runtime.choose(precision)
         self._bundle = Bundle.load(folder, runtime)
-        if self._bundle.backbone.kind != "pretrained":
+        if not self._bundle.backbone.reads_text:
             raise InputError(f"{folder}: listens to audio, so no transcript's errors can reach it")
         self._live = Live(self._bundle, runtime)
 

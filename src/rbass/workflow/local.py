@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from rbass.errors import InputError
 from rbass.storage.files import read_json, write_json
+from rbass.workflow import dvc_cache
 from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.overlaps import check_inputs
 from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
@@ -23,13 +24,16 @@ _OPEN_RUN = STATE / "open-run.json"
 
 class Project(Workspace):
     def __init__(self, stage: Stage, pipeline: dict[str, str]) -> None:
-        self._target, self.pipeline = stage.output, pipeline
+        self._stage, self._target, self.pipeline = stage, stage.output, pipeline
         self.temporary = STATE / "temporary" / stage.name / os.environ.get("RANK", "0")
         # A killed stage leaves its temporary files behind.
         shutil.rmtree(self.temporary, ignore_errors=True)
         self.temporary.mkdir(parents=True)
         self.checkpoints, self.undelivered = Shelf(STATE / "checkpoints"), UNDELIVERED
         self.cache = STATE / "cache" / stage.name
+
+    def reuse(self, out: Path) -> bool:
+        return dvc_cache.restore(self._stage, out)
 
     def publish(self, out: Path) -> Path:
         if self._target == RESULTS:

@@ -13,7 +13,7 @@ from rbass.job import UNSHARDED, Shard, say
 from rbass.storage.files import digest
 from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.object_store import ObjectStore, fetch_output, fetch_pinned
-from rbass.workflow.runner import Workspace, execute, fingerprint, is_helper
+from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
 from rbass.workflow.settings import TEXT_KEYS, AnyParams, parse_settings, relocate
 from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import Stage
@@ -25,17 +25,26 @@ class Pod(Workspace):
         store: ObjectStore,
         folder: Path,
         key: str,
+        reusable: str | None,
         shards: Sequence[str],
         pipeline: dict[str, str],
     ) -> None:
-        self._store, self._key, self._shards = store, key, shards
+        """`reusable` is the key of the same output, however its bundle decodes."""
+        self._store, self._key, self._reusable, self._shards = store, key, reusable, shards
         self.temporary, self.pipeline = folder, pipeline
         self.checkpoints = Shelf(folder / "checkpoints", f"{store.uri}/checkpoints")
         self.undelivered = undelivered(store, folder)
 
     def publish(self, out: Path) -> Path:
-        self._store.remember(self._key, self._store.put(out))
+        output = self._store.put(out)
+        for key in filter(None, (self._reusable, self._key)):
+            self._store.remember(key, output)
         return out
+
+    def reuse(self, out: Path) -> bool:
+        if output := self._reusable and self._store.recall(self._reusable):
+            fetch_output(output, out)
+        return bool(output)
 
     def offload(self, path: Path) -> None:
         self._store.offload(path)
@@ -70,7 +79,8 @@ def run_step(
     shard, total = _parse_shard(stage, shard_text)
     store, settings = ObjectStore(store_uri), stage.settings(params)
     # An input's URI is its hash, and so is the corpus's: nothing that changes can hit the cache.
-    whole = fingerprint(settings, uris, _code_version())
+    code = _code_version()
+    whole = fingerprint(settings, stage.decoding_settings(params), uris, code)
     shard_keys = [f"{name}/{whole}-{number}-of-{total}" for number in range(total)]
     key = f"{name}/{whole}" if shard in (None, UNSHARDED) else shard_keys[shard.number]
     # The report always runs, as it gives this run's table to MLflow.
@@ -81,9 +91,13 @@ def run_step(
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         inputs = {each: fetch_output(uris[each], folder / "in" / each) for each in stage.inputs}
+        reusable = None
+        if stage.decoding and shard == UNSHARDED:
+            digests = [(each / DIGEST).read_text() for each in inputs.values()]
+            reusable = f"{name}/trained-{fingerprint(settings, digests, code)}"
         settings = stage.settings(_fetch_paths(stage, params, folder / "given"))
         pipeline = {"rbass.run": run, "rbass.params": fingerprint(params)}
-        pod = Pod(store, folder, key, shard_keys if shard is None else [], pipeline)
+        pod = Pod(store, folder, key, reusable, shard_keys if shard is None else [], pipeline)
         execute(stage, params, inputs, settings, pod, key.partition("/")[2], shard)
     return None if is_helper() else store.recall(key)
 

@@ -16,6 +16,7 @@ from pydantic_core import to_json, to_jsonable_python
 from rbass import bulk
 from rbass.errors import InputError
 from rbass.job import UNSHARDED, Finished, Job, Shard, say
+from rbass.model.description import set_decoding
 from rbass.runtime.allocator import reuse_freed_memory
 from rbass.workflow import journal
 from rbass.workflow.settings import AnyParams
@@ -23,7 +24,7 @@ from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import Stage
 
 DIGEST = "sha256"
-"""In each output: the hash of its other files."""
+"""In each output: the hash of its other files, before a bundle is told how to decode."""
 _DATA_DIGEST = "data.sha256"
 
 
@@ -43,6 +44,10 @@ class Workspace(ABC):
 
     def offload(self, path: Path) -> None:  # noqa: B027
         """May replace a large file of the output by a link."""
+
+    @abstractmethod
+    def reuse(self, out: Path) -> bool:
+        """Puts an earlier output into `out`, if one differs only in the stage's `decoding`."""
 
     def start_output(self, out: Path) -> None:  # noqa: B027
         """Puts the shards' work into `out`, for a merge."""
@@ -74,6 +79,8 @@ def execute(
     if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not stage.trains:
         raise InputError(f"{stage.name}: only training stages run in several processes")
     reuse_freed_memory()
+    if stage.preflight:
+        arguments = arguments | {"project": params}
     name = stage.name + (
         "" if shard in (None, UNSHARDED) else f" {shard.number + 1} of {shard.total}"
     )
@@ -82,9 +89,11 @@ def execute(
         out = Path(folder, "out")
         out.mkdir()
         job = Job(out, Path(folder), workspace.checkpoints.open(shelved), cache=workspace.cache)
+        reused = bool(stage.decoding) and shard == UNSHARDED and workspace.reuse(out)
         if is_helper():
             with suppress(Finished):
-                _call(stage, job, inputs | arguments, shard)
+                if not reused:
+                    _call(stage, job, inputs | arguments, shard)
             return
 
         from rbass.workflow.reporter import Reporter, deliver_waiting
@@ -102,11 +111,17 @@ def execute(
         job = replace(job, log=reporter.log, checkpointed=checkpointed, offload=workspace.offload)
         try:
             checkpointed()
-            workspace.start_output(out)
-            if processes > 1:
-                _share_out(stage, job, inputs | arguments, processes)
-            _call(stage, job, inputs | arguments, None if processes > 1 else shard)
-            record.data_hash = _seal(stage, out, inputs)
+            if reused:
+                say(f"{name}: only the way to decode has changed, so its last output is reused")
+                record.data_hash = (out / _DATA_DIGEST).read_text()
+            else:
+                workspace.start_output(out)
+                if processes > 1:
+                    _share_out(stage, job, inputs | arguments, processes)
+                _call(stage, job, inputs | arguments, None if processes > 1 else shard)
+                record.data_hash = _seal(stage, out, inputs)
+            if stage.decoding and stage.has_bundle and shard in (None, UNSHARDED):
+                set_decoding(out / "bundle", *stage.decoding_settings(params).values())
             out = workspace.publish(out)
         except BaseException as error:
             reporter.end("FAILED" if isinstance(error, Exception) else "KILLED")
@@ -144,7 +159,7 @@ def _open_journal(
         params=params.model_dump(exclude={"cluster"}),
         stage=stage.name,
         name=name,
-        settings=to_jsonable_python(stage.settings(params)),
+        settings=to_jsonable_python(stage.settings(params) | stage.decoding_settings(params)),
         registers_model=stage.registers_model,
     )
     if not (checkpoints / journal.FILE).exists():

@@ -62,6 +62,17 @@ class Stage:
     params: tuple[str, ...] = ()
     """Keys of params.yaml. The last part of each is its argument's name."""
     constants: dict[str, Any] = field(default_factory=dict)
+    decoding: tuple[str, ...] = ()
+    """The keys of the search and of the precision that a bundle is to decode with.
+
+    They are only written into it, so when they alone change, the last output is reused.
+    """
+    preflight: bool = False
+    """Its `run` also gets all parameters as `project`, to check the corpus against later stages."""
+
+    @property
+    def tracked(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.params + self.decoding))
 
     @property
     def trains(self) -> bool:
@@ -99,6 +110,9 @@ class Stage:
             key.split(".")[-1]: reduce(getattr, key.split("."), params) for key in self.params
         }
         return values | self.constants
+
+    def decoding_settings(self, params: AnyParams) -> dict[str, Any]:
+        return {key: reduce(getattr, key.split("."), params) for key in self.decoding}
 
     def path_keys(self, params: AnyParams) -> list[str]:
         """Those of its parameters that name a user's file or folder."""

@@ -1,5 +1,7 @@
 """The stages that train and compare summarizers."""
 
+from dataclasses import replace
+
 from rbass.params import LABEL_KINDS, Params
 from rbass.workflow.stage import Stage, same
 
@@ -22,7 +24,7 @@ def summarizer_stages(params: Params) -> list[Stage]:
         stages.append(Stage("features", "features", same("corpus"), ("features", "part_size")))
     if params.asr:
         asr_params = ("blocks", "conformer", "asr", *common)
-        stages.append(Stage("asr", "asr", same("corpus", "features"), asr_params))
+        stages.append(Stage("asr", "asr", same("corpus", "features"), asr_params, preflight=True))
     stages += [
         Stage("blocks", "blocks", same("corpus") | features, ("blocks",)),
         Stage(
@@ -42,6 +44,7 @@ def summarizer_stages(params: Params) -> list[Stage]:
             "bass",
             examples | recogniser,
             ("bass", *common) if params.asr else ("pretrained", "bass", *common),
+            preflight=True,
         ),
     ]
     if params.labels.gain:
@@ -98,6 +101,7 @@ def summarizer_stages(params: Params) -> list[Stage]:
             | outputs("calibrate", "retrieval", "fnet"),
             ("decode", "search", "part_size", *common),
             {"systems": systems},
+            preflight=True,
         ),
         Stage(
             "evaluate",
@@ -112,4 +116,12 @@ def summarizer_stages(params: Params) -> list[Stage]:
             ("decode.split",),
         ),
     ]
-    return stages
+    # DVC refuses to track a key that params.yaml leaves out.
+    decoding = ("search", "decode.precision" if params.decode.precision else "precision")
+    # Gain labels are made with a bundle, and do not depend on how it decodes.
+    return [
+        replace(stage, decoding=decoding)
+        if (stage.has_bundle and stage.name != "asr") or stage.name == "labels_gain"
+        else stage
+        for stage in stages
+    ]

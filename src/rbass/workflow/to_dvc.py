@@ -84,7 +84,7 @@ def _stage(stage: Stage, graph: dict[str, Stage], params: AnyParams) -> dict[str
     entry: dict[str, Any] = {"cmd": f"rbass stage {stage.name}"}
     if stage.inputs:
         entry["deps"] = [graph[source].output.as_posix() for source in stage.inputs.values()]
-    entry["params"] = list(stage.params)
+    entry["params"] = list(stage.tracked)
     entry["outs"] = _outs(stage, params)
     if not stage.inputs:
         # DVC would clear it before rbass could refuse a corpus in it. The stage replaces it.

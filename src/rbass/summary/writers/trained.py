@@ -16,7 +16,7 @@ from rbass.errors import InputError
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live, Verdict
-from rbass.nn.runtime import Runtime
+from rbass.nn.runtime import Runtime, has_int8
 from rbass.options import Options
 from rbass.records import Block, Recording, Segment
 from rbass.storage.inputs import Media, name_of
@@ -28,11 +28,13 @@ _WITH_PITCH = 43
 
 class Trained:
     def __init__(self, folder: Path, options: Options) -> None:
-        runtime = Runtime.choose("auto")
-        bundle = Bundle.load(folder, runtime)
+        bundle = Bundle.load(folder, Runtime.choose("auto"))
+        # A bundle opens on any machine, and few of them multiply in int8.
+        runs_here = bundle.precision != "int8" or has_int8()
+        runtime = Runtime.choose(bundle.precision if runs_here else "auto")
         self._bundle = bundle.without_policy() if options.keep_all else bundle
         self._live, self._options = Live(self._bundle, runtime), options
-        self._hears = bundle.backbone.kind != "pretrained"
+        self._hears = not bundle.backbone.reads_text
 
     def summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
         feed = _Feed(self._bundle, self._options, live)
