@@ -12,6 +12,7 @@ from rbass.data.pitch import strongest_period
 from rbass.errors import InputError
 from rbass.frames import StoredFrames
 from rbass.params import CorpusParams, FeatureParams
+from rbass.records import SPLITS
 from rbass.stages import corpus, features
 from rbass.storage.files import read_json, read_jsonl
 
@@ -51,6 +52,20 @@ def test_opposite_phase_does_not_cancel(tmp_path):
 def test_other_sample_rates_keep_their_length(tmp_path):
     soundfile.write(tmp_path / "a.flac", NOISE, 8000)
     assert sum(map(len, read_audio(tmp_path / "a.flac"))) == pytest.approx(2 * len(NOISE), abs=2)
+
+
+def test_audio_inside_a_project_is_found_after_the_project_moves(tmp_path, monkeypatch):
+    (clips := tmp_path / "before/clips").mkdir(parents=True)
+    soundfile.write(clips / "a.flac", NOISE, 16_000)
+    records = [{"id": each, "split": each, "text": "a", "audio": "a.flac"} for each in SPLITS]
+    path = write_manifest(clips / "m.jsonl", records)
+    prepared, job = make_job(tmp_path / "corpus"), make_job(tmp_path / "features")
+    corpus.run(prepared, CorpusParams(path=str(path)), needs_media=True)
+    monkeypatch.chdir(clips.parent.rename(tmp_path / "after"))
+    features.run(job, prepared.out, FeatureParams(), part_size=2)
+    features.merge(job, FeatureParams())
+    (place,) = read_jsonl(job.out / "test.jsonl")
+    assert place["count"] == pytest.approx(len(NOISE) / 160, abs=3)
 
 
 def run_stage(folder, **fields):

@@ -14,9 +14,11 @@ from studies import tiny_encoder
 import rbass
 from rbass import s3
 from rbass.audio.decode import read_audio
+from rbass.data.cutting import cut_blocks
 from rbass.data.fbank import extract
 from rbass.data.manifest import read_corpus
 from rbass.data.stored import read_outputs, read_recordings, split_file
+from rbass.data.transcripts import read_segments
 from rbass.errors import InputError
 from rbass.frames import FEATURE_TYPE
 from rbass.metrics.wer import word_error_rate
@@ -26,7 +28,7 @@ from rbass.nn.runtime import Runtime, has_int8
 from rbass.params import BlockParams, CorpusParams, SearchParams
 from rbass.punctuation.labels import MARKS
 from rbass.punctuation.punctuator import Punctuator
-from rbass.records import SPLITS, Block
+from rbass.records import SPLITS, Block, Recording
 from rbass.stages import corpus
 from rbass.storage.files import read_jsonl
 from rbass.summary.result import Sentence
@@ -109,6 +111,16 @@ def test_a_bundle_decodes_at_its_own_precision(reader, tmp_path, monkeypatch, pr
     assert rbass.Summarizer(model=folder).summarize_text(TEXT).blocks
     here = precision and (precision != "int8" or has_int8())
     assert used == [Runtime.choose(precision if here else "auto")]
+
+
+def test_captions_are_cut_into_the_blocks_that_a_corpus_of_them_gives(reader, given, tmp_path):
+    cues = ["0:00,000 --> 00:00:08,000\nUncharacteristically a b c", "0:09,000 --> 00:00:19,000\nd"]
+    (path := tmp_path / "a.srt").write_text("".join(f"1\n00:0{cue}\n\n" for cue in cues))
+    rbass.summarize(path, model=reader)
+    recording = Recording(id="a", split="test", transcript=read_segments(path))
+    pieces = cut_blocks(recording, None, BlockParams(seconds=5))
+    assert [each.text for each in given] == [each.text for each in pieces]
+    assert given[0].text == "Uncharacteristically a"
 
 
 def test_a_whisper_bundle_is_given_whispers_features(tmp_path):

@@ -20,7 +20,7 @@ _PLACE = ("file", "width", "start", "count", "lengths")
 
 
 def run(job: Job, corpus: Path, features: FeatureParams, part_size: int) -> None:
-    splits = {split: read_recordings(corpus, split) for split in SPLITS}
+    splits = {split: map(_after_move, read_recordings(corpus, split)) for split in SPLITS}
     with Parallel(n_jobs=-1, return_as="generator") as parallel:
         for path, part in progress(own_parts(job, splits, part_size), "extracting parts"):
             extracted = parallel(
@@ -50,6 +50,22 @@ def merge(job: Job, features: FeatureParams, **_: object) -> None:
         statistics["frames_per_second"] = rate
     write_json(job.out / "statistics.json", statistics)
     remove_parts(job)
+
+
+def _after_move(recording: Recording) -> Recording:
+    """Media inside the project is named by its absolute path, and the project may have moved."""
+    recording.audio = recording.audio and _found(recording.audio)
+    recording.features = recording.features and _found(recording.features)
+    for matrix in recording.matrices or ():
+        matrix.file = _found(matrix.file)
+    return recording
+
+
+def _found(name: str) -> str:
+    if not (path := Path(name)).is_absolute() or path.exists():
+        return name
+    here = (Path.cwd().joinpath(*path.parts[first:]) for first in range(1, len(path.parts)))
+    return str(next(filter(Path.is_file, here), name))
 
 
 def _write_frames(

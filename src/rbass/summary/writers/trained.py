@@ -1,6 +1,7 @@
 """Runs a trained bundle on a recording or a transcript."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +12,17 @@ from rbass.audio.buffer import AudioBuffer, has_speech
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.data.cutting import cut_blocks, spans
 from rbass.data.fbank import extract, fbank
-from rbass.data.transcripts import timed_segment
+from rbass.data.transcripts import segments_of
 from rbass.errors import InputError
 from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND
 from rbass.model.bundle import Bundle
 from rbass.model.live import Live, Verdict
 from rbass.nn.runtime import Runtime, has_int8
 from rbass.options import Options
-from rbass.records import Block, Recording, Segment
+from rbass.records import Block, Recording
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.result import Stretch, Summary
-from rbass.text.transcript import Sentence, Transcript, Word, join
+from rbass.text.transcript import Sentence, Transcript, Word
 
 _WITH_PITCH = 43
 
@@ -101,15 +102,15 @@ class _Feed:
                 self._language = main_language(words)
                 self._duration = buffer.duration
                 if self._live:
-                    yield from self._cut(words, timed=True, finished=False)
+                    yield from self._cut(Transcript(words, None), finished=False)
             self._duration = buffer.duration
-        yield from self._cut(words, timed=True, finished=True)
+        yield from self._cut(Transcript(words, None), finished=True)
 
     def written(self, document: Transcript) -> Iterator[Block]:
         self._language = document.language
         if document.timed:
             self._duration = max(word.end for word in document.words) - self._options.start
-        return self._cut(document.words, document.timed, finished=True)
+        return self._cut(document, finished=True)
 
     def summary(self, text: str, verdicts: dict[int, Verdict], final: bool) -> Summary:
         blocks = [
@@ -135,18 +136,18 @@ class _Feed:
             self._duration += len(chunk) / SAMPLE_RATE
             yield chunk
 
-    def _cut(self, words: list[Word], timed: bool, finished: bool) -> Iterator[Block]:
+    def _cut(self, transcript: Transcript, finished: bool) -> Iterator[Block]:
         """The blocks that have not been given yet."""
-        if not words:
+        if not transcript.words:
             return
-        self.spoken, origin = True, self._options.start
-        segments = [Segment(text=join(words))]
-        if timed:
-            moved = [
-                word._replace(start=max(word.start - origin, 0), end=max(word.end - origin, 0))
-                for word in words
-            ]
-            segments = [timed_segment(moved)]
+        self.spoken, origin, timed = True, self._options.start, transcript.timed
+        moved = [
+            word._replace(start=max(word.start - origin, 0), end=max(word.end - origin, 0))
+            for word in transcript.words
+        ]
+        # Without cues, as in an excerpt, each word goes by its own time.
+        by_word = transcript.recognised or not transcript.cue_starts
+        segments = segments_of(replace(transcript, words=moved, recognised=by_word))
         recording = Recording(id="", split="test", transcript=segments)
         pieces = cut_blocks(recording, None, self._bundle.blocks)
         for piece in pieces[len(self._edges) : None if finished else -1]:
