@@ -71,14 +71,11 @@ def test_bert_score_equals_the_librarys_and_takes_empty_text():
 def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
     monkeypatch.setattr("nltk.data.path", [])
     params = EvaluateParams(bert_model=MINILM, bert_layer=2)
-    assert set(scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])) == {
-        "rouge_1",
-        "rouge_2",
-        "rouge_l",
-    }
+    scores = scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])
+    assert set(scoring.without_gaps(scores, "lines")) == {"rouge_1", "rouge_2", "rouge_l"}
     messages = capsys.readouterr().err
     assert "METEOR is missing: no WordNet" in messages
-    assert "BERTScore is missing: a text has 602 tokens" in messages
+    assert "BERTScore is of 0 of the 1 lines; left out: 1 with a text longer" in messages
 
 
 def test_wer_is_pooled_and_ignores_case_and_punctuation():

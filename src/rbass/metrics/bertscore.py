@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import batched, chain
+from math import nan
 from typing import Any
 
 import torch
@@ -45,28 +46,34 @@ class BertScore:
     def __call__(
         self, texts: Sequence[str], references: Sequence[Sequence[str]]
     ) -> dict[str, list[float]]:
-        """F1 and precision of each text against its best reference, from 0 to 100."""
+        """F1 and precision of each text against its best reference, from 0 to 100.
+
+        They are NaN where the text or one of its references is longer than the model reads.
+        """
         scores = defaultdict(list)
         pairs = list(zip(texts, references, strict=True))
         for batch in progress(list(batched(pairs, _TEXTS_AT_ONCE)), "BERTScore"):
             states = self._embed(sorted(set(chain(*((text, *refs) for text, refs in batch)))))
             for text, refs in batch:
-                matches = [_match(states[text], states[reference]) for reference in refs]
+                matches = [(nan, nan)]
+                if all(each in states for each in (text, *refs)):
+                    matches = [_match(states[text], states[reference]) for reference in refs]
                 scores["bert_score"].append(100 * max(f1 for f1, _ in matches))
                 scores["bert_precision"].append(100 * max(precision for _, precision in matches))
         return scores
 
     @torch.no_grad()
     def _embed(self, texts: list[str]) -> dict[str, Tensor]:
-        tokens = self._tokenizer([text.strip() for text in texts], split_special_tokens=True)[
-            "input_ids"
-        ]
+        """Those that the model can read whole."""
+        stripped = [text.strip() for text in texts]
+        tokens = self._tokenizer(stripped, split_special_tokens=True, verbose=False)["input_ids"]
         window = min(self._tokenizer.model_max_length, self._model.config.max_position_embeddings)
-        if (longest := max(map(len, tokens))) > window:
-            raise Unavailable(f"a text has {longest:,} tokens, and the model reads only {window}")
+        fitting = {text: ids for text, ids in zip(texts, tokens, strict=True) if len(ids) <= window}
         with self._runtime.autocast():
-            states = map_by_size(self._states, tokens, len, lambda size: _TOKENS_AT_ONCE // size)
-        return dict(zip(texts, states, strict=True))
+            states = map_by_size(
+                self._states, list(fitting.values()), len, lambda size: _TOKENS_AT_ONCE // size
+            )
+        return dict(zip(fitting, states, strict=True))
 
     def _states(self, tokens: list[list[int]]) -> list[Tensor]:
         batch = torch.tensor(tokens, device=self._runtime.device)

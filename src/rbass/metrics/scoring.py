@@ -1,10 +1,13 @@
 """Every summary score, for the pipeline and for `rbass score` alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from rbass.errors import Unavailable
 from rbass.job import say
@@ -23,7 +26,10 @@ Metric = Callable[[Sequence[str], Sequence[Sequence[str]]], Scores]
 
 
 class Scorer:
-    """Each text's scores, from 0 to 100. A metric that fails once is left out from then on."""
+    """Each text's scores, from 0 to 100, or NaN where one is too long for BERTScore.
+
+    A metric that cannot be loaded is left out.
+    """
 
     def __init__(self, params: EvaluateParams, precision: Precision) -> None:
         self._metrics: dict[str, Metric] = {"ROUGE": partial(rouge, stem=params.stem)}
@@ -54,9 +60,8 @@ class Scorer:
         documents: Sequence[str] | None = None,
     ) -> Scores:
         scores: Scores = {}
-        for name, metric in list(self._metrics.items()):
-            with self._optional(name):
-                scores |= metric(texts, references)
+        for metric in self._metrics.values():
+            scores |= metric(texts, references)
         if self._judge:
             judged = self._judge(texts, references, documents)
             scores |= {self._judged[dimension]: each for dimension, each in judged.items()}
@@ -68,7 +73,25 @@ class Scorer:
             yield
         except Unavailable as reason:
             say(f"{name} is missing: {reason}")
-            self._metrics.pop(name, None)
+
+
+def without_gaps(scores: Mapping[str, ArrayLike], unit: str) -> dict[str, np.ndarray]:
+    """Each score over the items that have it, and a word on those that do not.
+
+    An item may hold a score for each system. It then needs them all, so that they stay paired.
+    """
+    whole = {}
+    for name, given in scores.items():
+        values = np.asarray(given, float)
+        kept = values[~np.isnan(values).reshape(len(values), -1).any(axis=1)]
+        if len(kept):
+            whole[name] = kept
+        if name == "bert_score" and len(kept) < len(values):
+            say(
+                f"BERTScore is of {len(kept):,} of the {len(values):,} {unit}; left out: "
+                f"{len(values) - len(kept):,} with a text longer than its model reads"
+            )
+    return whole
 
 
 def judge_title(params: EvaluateParams) -> str:

@@ -11,7 +11,14 @@ import numpy as np
 from rbass.data.stored import Examples, read_outputs, read_rows
 from rbass.job import Job, progress
 from rbass.metrics.bootstrap import intervals
-from rbass.metrics.scoring import METRICS, Scorer, judge_title, judged_columns, signature
+from rbass.metrics.scoring import (
+    METRICS,
+    Scorer,
+    judge_title,
+    judged_columns,
+    signature,
+    without_gaps,
+)
 from rbass.params import EvaluateParams, Precision
 from rbass.records import Example, Outputs, Row, Split
 from rbass.storage.files import write_json
@@ -66,6 +73,7 @@ def run(
             **_bounded(_further_columns(row, scores, familiarity), evaluate.resamples, seed),
             **_bounded(_against_bass(row, scores, judged.values()), evaluate.resamples, seed),
             **_bounded(_against_model(row, scores, compared), evaluate.resamples, seed),
+            "bert_recordings": len(scores[row.name].get("bert_score", ())),
         }
         for row in rows
     ]
@@ -97,8 +105,9 @@ def _score_rows(
             {name: np.array(values)[np.array(places)] for name, values in scores.items()}
         )
     joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[-1]}
+    whole = without_gaps(joined, "recordings")
     return {
-        row.name: {name: values[:, column] for name, values in joined.items()}
+        row.name: {name: values[:, column] for name, values in whole.items()}
         for column, row in enumerate(rows)
     }
 
