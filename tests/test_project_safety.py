@@ -15,6 +15,11 @@ from rbass.workflow.local import run_stage
 RECORDS = [{"text": "a b", "summary": "a", "split": split} for split in ("train", "val", "test")]
 
 
+@pytest.fixture(autouse=True)
+def own_signals(monkeypatch):
+    monkeypatch.setattr("rbass.cli.pipeline.unwind_on_signals", lambda: None)
+
+
 def tree(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 

@@ -374,3 +374,16 @@ def test_a_signal_removes_the_copy_of_stdin(tmp_path, stop):
         child.send_signal(stop)
         assert (child.wait(), child.stderr.read()) == (128 + stop, b"")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_signal_ends_a_call_that_does_not_return(tmp_path):
+    code = f"""
+import hashlib, os, signal, tempfile, threading
+from rbass.cli.process import unwind_on_signals
+unwind_on_signals()
+with tempfile.TemporaryDirectory(dir={str(tmp_path)!r}):
+    threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGTERM]).start()
+    hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1)
+"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 143
+    assert list(tmp_path.iterdir()) == []

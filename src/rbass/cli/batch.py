@@ -8,6 +8,7 @@ from rbass.cli.origins import Origins
 from rbass.cli.tasks import Plan, Task
 from rbass.errors import InputError, NotATranscript, explain, printable
 from rbass.job import say
+from rbass.storage.destinations import StreamError
 from rbass.storage.receipts import ResultFile
 
 # JSON allows these as they are, and a terminal obeys some.
@@ -35,7 +36,7 @@ class Batch:
         for number, task in enumerate(tasks, 1):
             try:
                 self._do(task, f"[{number}/{len(tasks)}] {task.input.path}")
-            except BrokenPipeError:
+            except StreamError:
                 raise
             except (InputError, OSError) as error:
                 if isinstance(error, NotATranscript) and task.input.folder:

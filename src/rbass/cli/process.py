@@ -1,10 +1,16 @@
 """The command's standard streams and signals."""
 
+import atexit
 import os
 import signal
 import sys
+import time
+from threading import Thread
 
 from rbass.storage.destinations import Stream
+
+_STOPS = (signal.SIGTERM, signal.SIGHUP)
+_SECONDS_TO_UNWIND = 3
 
 
 def occupy_closed_streams() -> None:
@@ -21,12 +27,26 @@ def occupy_closed_streams() -> None:
 
 
 def standard_output() -> Stream:
-    return Stream(1, "stdout")
+    return Stream(sys.stdout.buffer if sys.stdout else None, "stdout")
 
 
 def unwind_on_signals() -> None:
     """Stops as on Ctrl-C, which removes temporary and half-written files."""
-    for stop in (signal.SIGTERM, signal.SIGHUP):
+    for stop in _STOPS:
         # Under nohup, SIGHUP is ignored.
         if signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer)
+    Thread(target=_exit_soon_after_signal, args=[reader], daemon=True).start()
+
+
+def _exit_soon_after_signal(wakeups: int) -> None:
+    """A handler waits for a model's call to return, which may outlast a supervisor's patience."""
+    while (number := os.read(wakeups, 1)[0]) not in _STOPS:
+        pass
+    time.sleep(_SECONDS_TO_UNWIND)
+    # These remove every `TemporaryDirectory`.
+    atexit._run_exitfuncs()
+    os._exit(128 + number)

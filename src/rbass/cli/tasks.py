@@ -16,6 +16,7 @@ from rbass.storage.destinations import (
     check_folder,
     descriptor_named,
     identity,
+    open_descriptor,
 )
 from rbass.storage.folders import LeftOut, regular_files
 from rbass.storage.inputs import MEDIA_SUFFIXES, Source
@@ -182,7 +183,7 @@ def _stream(out: Path, read: set[Identity]) -> Stream | None:
     descriptor = 1 if out == STDIN else descriptor_named(out)
     if descriptor is None:
         special = out.exists() and not (out.is_file() or out.is_dir())
-        return Stream(out, str(out)) if special else None
+        return Stream(out.open("ab"), str(out)) if special else None
     if identity(descriptor) in read:
         raise InputError(f"{out}: is an input, and would be overwritten")
-    return Stream(descriptor, str(out))
+    return Stream(open_descriptor(descriptor), str(out))

@@ -1,11 +1,11 @@
 """Where a result goes: down a stream, or into a file that it may replace."""
 
-import errno
 import os
 import stat
 from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from rbass.errors import InputError
 from rbass.storage.atomic import write_whole
@@ -13,6 +13,10 @@ from rbass.storage.inputs import head_of, looks_like_text
 
 Identity = tuple[int, int]
 _MOST_LINKS = 40
+
+
+class StreamError(OSError):
+    """No further result can be delivered."""
 
 
 def identity(file: Path | int) -> Identity | None:
@@ -34,27 +38,32 @@ def descriptor_named(path: Path) -> int | None:
     return None
 
 
+def open_descriptor(descriptor: int) -> BinaryIO | None:
+    """None unless it is open for writing."""
+    try:
+        os.write(descriptor, b"")
+    except (OSError, OverflowError):
+        return None
+    return open(descriptor, "wb", closefd=False)
+
+
 class Stream:
     """A descriptor, a named pipe or a device. Results are added to it."""
 
-    def __init__(self, file: Path | int, name: str) -> None:
-        self._name = name
-        self._descriptor = file if isinstance(file, int) else os.open(file, os.O_WRONLY)
-        try:
-            os.write(self._descriptor, b"")
-        except OSError as error:
-            self._refuse(error)
+    def __init__(self, file: BinaryIO | None, name: str) -> None:
+        if file is None:
+            raise InputError(f"{name}: is closed")
+        self._file, self._name = file, name
 
     def write(self, contents: bytes) -> None:
         try:
-            with open(self._descriptor, "wb", closefd=False) as file:
-                file.write(contents)
+            self._file.write(contents)
+            self._file.flush()
         except OSError as error:
-            self._refuse(error)
-
-    def _refuse(self, error: OSError) -> None:
-        cause = "is closed" if error.errno == errno.EBADF else error.strerror
-        raise OSError(error.errno, cause, self._name) from None
+            # Else Python would try again as it exits, and say so.
+            with suppress(OSError):
+                self._file.close()
+            raise StreamError(error.errno, error.strerror, self._name) from None
 
 
 class NamedFile:

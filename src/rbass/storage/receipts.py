@@ -39,10 +39,11 @@ class ResultFile(NamedFile):
             if (link := self._root / folder).is_symlink():
                 raise InputError(f"{self.path}: not saved, as {link} is a link")
         check_folder(self.path, self._receipt.parent)
+        origins = self._origins()
         if self.path.is_symlink():
             self._needs_force("is a link")
         elif self.path.is_file():
-            if not (origins := self._origins()):
+            if not origins:
                 doubt = "may have been written by hand, as this version of rbass did not save it"
             else:
                 doubt = "" if sha256(self.path) in origins else "has been edited"
