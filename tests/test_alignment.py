@@ -56,7 +56,7 @@ def recognises(monkeypatch, tmp_path):
     noise(tmp_path / "a.wav", 90)
 
     def stand_in(words_by_model):
-        def transcribe(media, options):
+        def transcribe(media, options, careful):
             asked.append(options.recogniser)
             return Transcript(words_by_model[options.recogniser], "en", recognised=True)
 

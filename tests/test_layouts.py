@@ -217,10 +217,14 @@ def test_a_transcript_is_not_taken_for_a_summary(tmp_path):
     ]
 
 
+WORDS = [{"word": " Early", "start": 1, "end": 2}, {"word": " late.", "start": 28, "end": 29}]
+WHISPER = json.dumps(
+    {"segments": [{"start": 1, "end": 29, "text": " Early late.", "words": WORDS}]}
+)
+
+
 def test_a_recognisers_file_keeps_its_word_times(tmp_path):
-    words = [{"word": " Early", "start": 1, "end": 2}, {"word": " late.", "start": 28, "end": 29}]
-    result = {"segments": [{"start": 1, "end": 29, "text": " Early late.", "words": words}]}
-    write(tmp_path, {"a.json": json.dumps(result), "a.txt": "S"})
+    write(tmp_path, {"a.json": WHISPER, "a.txt": "S"})
     blocks = cut_blocks(next(read_corpus(tmp_path, False)), None, BlockParams(seconds=5))
     assert [block.text for block in blocks] == ["Early", "", "", "", "", "late."]
 
@@ -229,3 +233,9 @@ def test_a_tables_stretch_is_written_as_its_other_times_are(tmp_path):
     write(tmp_path, {"a.csv": "path;offset;duration;text\na.wav;;2,5;a\na.wav;1:01,5;;b\n"})
     found = [(each.offset, each.duration) for each in read_corpus(tmp_path, False)]
     assert found == [(None, 2.5), (61.5, None)]
+
+
+def test_words_timed_past_the_audio_are_refused(tmp_path):
+    noise(write(tmp_path, {"a.json": WHISPER, "a.txt": "S"}) / "a.wav", 25)
+    problems = survey(tmp_path, media=True, run_commands=False)["problems"]
+    assert "25.0 s long, but its transcript has a segment from 28 to 29" in problems[-1]

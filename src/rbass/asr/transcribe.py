@@ -97,7 +97,12 @@ def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
 
 
 def words_so_far(
-    buffer: AudioBuffer, media: Media, options: Listening, warn: Warn, live: bool = False
+    buffer: AudioBuffer,
+    media: Media,
+    options: Listening,
+    warn: Warn,
+    live: bool = False,
+    careful: bool = True,
 ) -> Iterator[list[Word]]:
     """All the accurate recogniser's words; if `live`, again whenever more speech has arrived."""
     prompt = whisper.prompt_for(options.recogniser, options.terms)
@@ -108,7 +113,7 @@ def words_so_far(
             continue
         if not recogniser:
             model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
-            recogniser = Recogniser(model, buffer, options.language, prompt)
+            recogniser = Recogniser(model, buffer, options.language, prompt, careful)
             recogniser.identify(opening[0])
         parts += transcribe_clips(recogniser, chain(opening, group))
         words = recogniser.join(parts)
@@ -116,11 +121,12 @@ def words_so_far(
         yield words
 
 
-def transcribe(media: Media, options: Listening) -> Transcript:
+def transcribe(media: Media, options: Listening, careful: bool = True) -> Transcript:
+    """Unless `careful`, doubtful passages get no second look."""
     warnings: list[str] = []
     warn = collecting(warnings)
     with AudioBuffer(options.start) as buffer:
-        words = next(words_so_far(buffer, media, options, warn), [])
+        words = next(words_so_far(buffer, media, options, warn, careful=careful), [])
     if not words:
         warn(f"{name_of(media)}: {NO_SPEECH}")
     return Transcript(words, main_language(words), buffer.duration, warnings, recognised=True)

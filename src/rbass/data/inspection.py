@@ -34,7 +34,7 @@ _LENGTHS_DIFFER = 1.1
 _FEWEST_SPOKEN_WORDS, _SLOWEST_SPEECH = 80, 1
 
 
-class Media(NamedTuple):
+class Measured(NamedTuple):
     seconds: float
     digest: bytes
     width: int | None = None
@@ -46,7 +46,7 @@ class Inspected:
     place: str
     recording: Recording
     number: int
-    media: Media | None = None
+    media: Measured | None = None
     """None if it was not to be read, or could not be."""
     made: list[Path] = field(default_factory=list)
     """Files of its audio or features, to which the recording now points."""
@@ -110,7 +110,7 @@ def _groups(
 
 def _read(group: list[Inspected], folder: Path, run_commands: bool) -> list[Inspected]:
     """One recording, or all the stretches of one file."""
-    measured: dict[str, Media] = {}
+    measured: dict[str, Measured] = {}
     if group[0].recording.offset or group[0].recording.duration:
         with group[0].noting_faults():
             measured = _cut(group, folder)
@@ -131,7 +131,7 @@ def _read(group: list[Inspected], folder: Path, run_commands: bool) -> list[Insp
     return group
 
 
-def _cut(group: list[Inspected], folder: Path) -> dict[str, Media]:
+def _cut(group: list[Inspected], folder: Path) -> dict[str, Measured]:
     """Returns the whole file's measures, by its name. A stretch that is all of it is not copied."""
     name = group[0].recording.audio or ""
     whole, stretches = _measure_audio(name, group[0].warn), {}
@@ -153,7 +153,7 @@ def _cut(group: list[Inspected], folder: Path) -> dict[str, Media]:
     return {name: whole}
 
 
-def _measure_audio(name: str, warn: Warn) -> Media:
+def _measure_audio(name: str, warn: Warn) -> Measured:
     count, digest = 0, hashlib.blake2b(digest_size=16)
     with local_copy(name) as path:
         for chunk in read_audio(path, warn=warn):
@@ -161,10 +161,10 @@ def _measure_audio(name: str, warn: Warn) -> Media:
             digest.update(chunk.tobytes())
     if count < _SHORTEST * SAMPLE_RATE:
         raise InputError(f"{name}: empty, or shorter than one frame")
-    return Media(count / SAMPLE_RATE, digest.digest())
+    return Measured(count / SAMPLE_RATE, digest.digest())
 
 
-def _measure_features(each: Inspected, folder: Path) -> Media:
+def _measure_features(each: Inspected, folder: Path) -> Measured:
     recording = each.recording
     frames, lengths = read_media(recording, folder, FeatureParams())
     seconds = len(frames) / recording.frames_per_second
@@ -184,7 +184,7 @@ def _measure_features(each: Inspected, folder: Path) -> Media:
         each.warn(f"{cause}; check its times, and `frame_shift`")
         recording.audio = None if recording.text else recording.audio
     digest = hashlib.blake2b(frames.tobytes(), digest_size=16).digest()
-    return Media(seconds, digest, frames.shape[1])
+    return Measured(seconds, digest, frames.shape[1])
 
 
 def _fit_times(each: Inspected, seconds: float) -> None:
@@ -193,7 +193,7 @@ def _fit_times(each: Inspected, seconds: float) -> None:
     if recording.matrix_per_segment or recording.rough_times or not recording.timed:
         return
     for segment in recording.transcript:
-        start, end = segment.span
+        start, end = segment.word_times[-1][1:] if segment.word_times else segment.span
         overstays = end - seconds > max(_OVERSTAY, _OVERSTAY_SHARE * (end - start))
         if start > seconds + _SLACK or (overstays and not segment.open_end):
             raise InputError(

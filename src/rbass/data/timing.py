@@ -111,13 +111,14 @@ class Timer:
     def _words(self, recording: Recording, path: Path, model: str) -> list[Word]:
         from rbass.asr.transcribe import transcribe
 
-        key = repr((sha256(path), model, self.params.language, version("rbass")))
+        # Alignment needs only the times, so a doubtful spelling is not worth a second look.
+        careful = not recording.text
+        key = repr((sha256(path), model, self.params.language, careful, version("rbass")))
         saved = self.cache / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
         if not saved.exists():
-            say(f"{'aligning' if recording.text else 'transcribing'} {recording.id} with {model}")
-            words = transcribe(
-                path, Listening(recogniser=model, language=self.params.language)
-            ).words
+            say(f"{'transcribing' if careful else 'aligning'} {recording.id} with {model}")
+            options = Listening(recogniser=model, language=self.params.language)
+            words = transcribe(path, options, careful).words
             self.cache.mkdir(parents=True, exist_ok=True)
             with replacing(saved) as partial:
                 write_json(partial, words)
