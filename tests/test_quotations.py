@@ -172,3 +172,7 @@ def test_no_question_of_a_real_consultation_is_quoted_bare(shared):
             questions += 1
             assert any(each.speaker != said[n].speaker for each in said[n + 1 : n + 4]), said[n]
     assert questions > 10
+
+
+def test_a_text_of_questions_alone_is_still_summarized():
+    assert len(quoted(" ".join(f"{each[:-1]}?" for each in TALK))) == 3

@@ -53,11 +53,12 @@ def passages(sentences: Sequence[Sequence[Word]], transcript: Transcript) -> lis
     heads = {each for found in headings for each in found}
     discourse = _Discourse(texts, [each[0].speaker for each in sentences], transcript.language)
     apart = {n for n, offset in enumerate(offsets) if offset in transcript.breaks}
+    asks = list(map(is_question, texts))
     punctuated = 2 * sum(map(ends_with_mark, texts)) >= len(texts)
 
     def needed(position: int) -> int:
         """The last sentence that has to be quoted with this one; past the end if none will do."""
-        if is_question(texts[position]):
+        if asks[position]:
             return discourse.answer_to(position)
         if position in heads or position + 1 == len(texts):
             return position
@@ -68,9 +69,12 @@ def passages(sentences: Sequence[Sequence[Word]], transcript: Transcript) -> lis
 
     found, first, last = [], 0, 0
     for position in range(len(texts)):
-        last = max(last, needed(position))
+        # In a long run of questions, an answer is not to the first ones.
+        ignored = last <= position and all(asks[position : position + _LONGEST_LIST])
+        last = position if ignored else max(last, needed(position))
         if position == min(last, len(texts) - 1):
-            quotable = last < len(texts) and (position not in heads or ends_with_mark(texts[last]))
+            bare_heading = position in heads and not ends_with_mark(texts[position])
+            quotable = last < len(texts) and not (ignored or bare_heading)
             found.append(Passage(range(first, position + 1), headings[first], quotable))
             first = position + 1
     return found

@@ -56,15 +56,15 @@ class FullStops:
 
     def ends(self, breaks: Container[int] = ()) -> list[int]:
         """Counts of words, short of the last. `breaks` are those that the layout makes."""
-        texts, ends = self._texts, []
+        texts, ends, after = self._texts, [], 0
         for position in self._marked:
+            if position < after:
+                continue
             after = position + 1
             # Some corpora and French set a closing quotation mark apart.
             while after < len(texts) and texts[after] != '"' and _CLOSING.fullmatch(texts[after]):
                 after += 1
-            spaced_ellipsis = (
-                texts[position + 1] == "." or texts[position - 1] == texts[position] == "."
-            )
+            spaced_ellipsis = texts[position + 1] == "."
             numbers_an_item = texts[position][:-1].isdigit() and (
                 not position or position in breaks
             )

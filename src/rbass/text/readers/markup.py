@@ -75,7 +75,8 @@ def without_sounds(text: str) -> str:
     def replacement(bracket: regex.Match) -> str:
         said = regex.findall(r"\w+", bracket[1] or bracket[2] or "")
         sounds = set(filter(_SOUND.fullmatch, said))
-        aside = bracket[2] and sounds <= _NOUNS and text[: bracket.start()].rstrip()[-1:].isalnum()
+        before = text[max(bracket.start() - 2, 0) : bracket.start()].rstrip()
+        aside = bracket[2] and sounds <= _NOUNS and before[-1:].isalnum()
         phrase = len(said) > _MOST_SOUND_WORDS - (sounds <= _NOUNS) or _CLAUSE & set(
             map(str.lower, said)
         )

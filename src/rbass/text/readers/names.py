@@ -25,9 +25,9 @@ wichtig wrong важно внимание 注意 警告
 _HEADINGS = frozenset(_HEADING_LIST.split())
 _ROLE = regex.compile(
     r"(?i)(?:(?:unknown|unidentified|male|female) )?(?:speaker|spk|participant|interviewe[re]|host"
-    r"|respondent|guest|moderator|narrator|announcer|presenter|audience(?: member)?|doctor|patient|nurse"
-    r"|teacher|student|professor|agent|customer|caller|operator|chair|man|woman|voice"
-    r"|client)"
+    r"|respondent|guest|moderator|narrator|announcer|presenter|audience(?: member)?|doctor"
+    r"|patient|nurse|teacher|student|professor|agent|customer|caller|operator|chair|man|woman"
+    r"|voice|client)"
     r"(?:[ _#-]*\d+|[ _][a-z])?|(?:mrs?|ms|miss|dr|prof|sir|judge|senator)\.? .+"
 )
 _PARTICLES = r"van|von|de[lnr]?|d[aiu]|dos|l[ae]|bin|ibn|al|el|te[nr]"
