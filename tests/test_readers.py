@@ -191,12 +191,13 @@ def test_captions_lose_their_markup_and_keep_their_speakers(texts, turns):
         lambda text: text.replace("\n", "\r\r\n"),
         lambda text: text.replace("\n\n", "\n"),
         lambda text: re.sub(r"(?m)^\d\n(?=0)", "", text),
+        lambda text: text.replace(" ", "\xa0").replace("é", "e\u0301"),
         lambda text: f"Our meeting\n\n{text}",
     ],
-    ids=["short arrow", "double spacing", "no gaps", "no numbers", "a title"],
+    ids=["short arrow", "double spacing", "no gaps", "no numbers", "no-break spaces", "a title"],
 )
 def test_untidy_captions_give_the_same_transcript(change):
-    clean = captions("The code is", "7", "4", "4", "today.")
+    clean = captions("Anna Berg: The café’s code is", "7", "4", "4", "today.")
     assert parse_transcript(change(clean), "a") == parse_transcript(clean, "a")
 
 
@@ -384,3 +385,20 @@ def test_real_exports_are_read(shared, name, speaker, opening, start):
     assert (transcript.words[0].speaker, transcript.words[0].start) == (speaker, start)
     assert transcript.text.startswith(opening)
     assert not re.search(r"-->|<UN|\d:\d\d[:.]\d|\b[DP]:", transcript.text)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@settings(max_examples=15)
+@given(turns=conversations(), data=st.data())
+def test_a_damaged_file_is_read_or_refused(form, turns, data):
+    text = getattr(layouts, form)(turns)
+    if isinstance(text, str):
+        first = data.draw(st.integers(0, len(text)))
+        last = first + data.draw(st.integers(0, 20))
+        text = text[:first] + data.draw(st.text('0:."<>[]{}-\n a', max_size=3)) + text[last:]
+        try:
+            summary = rbass.Summarizer().summarize_text(text)
+        except InputError as error:
+            assert str(error).startswith("<text>:")  # noqa: PT017
+        else:
+            assert summary.summary

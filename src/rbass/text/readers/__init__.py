@@ -1,5 +1,6 @@
 """Reads a transcript in any format that we know. Each format's reader gives cues."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +80,7 @@ def parse_transcript(text: str, name: str, language: str | None = None) -> Trans
 
 
 def _parse(lines: Sequence[str], name: str, suffix: str, language: str | None) -> Transcript:
-    lines = [without_controls(line) for line in lines]
+    lines = [_as_typed(line) for line in lines]
     known = next((each for each in READERS if each.recognises(lines)), None)
     if not known and (kind := unsupported.markup(lines, suffix)):
         raise unsupported.refusal(name, kind)
@@ -88,3 +89,8 @@ def _parse(lines: Sequence[str], name: str, suffix: str, language: str | None) -
     if sum(len(cue.text) for cue in reading.cues) > MAX_CHARACTERS:
         raise InputError(f"{name}: a transcript may hold up to {MAX_CHARACTERS:,} characters")
     return transcript_of(reading, name, language)
+
+
+def _as_typed(line: str) -> str:
+    """Word and web pages put in no-break spaces, and macOS parts a letter from its accent."""
+    return unicodedata.normalize("NFC", without_controls(line)).replace("\xa0", " ")

@@ -5,10 +5,10 @@ from html.entities import html5
 
 import regex
 
-# A terminal's control sequences and strings, then single control characters.
+# A terminal's control sequences and strings, then single control and direction characters.
 _CONTROL = regex.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"
-    r"|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]"
+    r"|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200e\u200f\u202a-\u202e\ufeff]"
 )
 _TAG = regex.compile(
     r"<(?P<closes>/)?(?P<name>[A-Za-z][\w-]*+)(?P<rest>(?:[.\s][^<>]{0,200}?)?)(?P<empty>/)?>"
