@@ -21,10 +21,13 @@ from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
 from rbass.storage.files import read_lines, write_json
 from rbass.study import textrank
-from rbass.summary import ranking
+from rbass.summary.passages import passages
 from rbass.summary.phrases import KINDS, WEIGHTS, Phrases
+from rbass.summary.ranking import Ranking
+from rbass.summary.select import choose
 from rbass.text.language import stemmer
 from rbass.text.tokens import words
+from rbass.text.transcript import Transcript, Word
 
 Document = tuple[list[str], list[str]]
 """Sentences, and reference summaries."""
@@ -98,6 +101,19 @@ def extract(sentences: Sequence[str], order: Iterable[int], limit: int | None = 
     return " ".join(word for position in sorted(taken) for word in taken[position])
 
 
+def _ranked(sentences: Sequence[str], limit: int) -> tuple[list[int], list[int]]:
+    """The sentences of the best passages, and those of a summary of the default length."""
+    units = passages([[Word(each, 0, 0)] for each in sentences], Transcript([], "en"))
+    ours = Ranking([" ".join(sentences[n] for n in unit.sentences) for unit in units], "en")
+    quotable = [unit.quotable for unit in units]
+    best = islice((each for each in ours if quotable[each] or not any(quotable)), limit)
+    order, chosen = (
+        [n for each in found for n in units[each].quoted]
+        for found in (best, choose(ours, units, sentences, None, None))
+    )
+    return order, chosen
+
+
 def compare(data: Path, split: str) -> None:
     print("corpus,documents,length,system,words,rouge_1,rouge_l,rouge_2,low,high,gain,low,high")
     for corpus, read in CORPORA.items():
@@ -105,10 +121,10 @@ def compare(data: Path, split: str) -> None:
         limit, count = LENGTHS[corpus]
         texts: dict[str, dict[str, list[str]]] = {}
         for sentences, _ in documents:
-            ours = ranking.Ranking(sentences, "en")
-            default = len(words(extract(sentences, ours.choose())))
+            ours, chosen = _ranked(sentences, limit)
+            default = len(words(extract(sentences, chosen)))
             for system, order in (
-                ("rbass", list(islice(ours, limit))),
+                ("rbass", ours),
                 ("lead", list(range(len(sentences)))),
                 ("textrank", textrank.ranking(sentences)),
             ):

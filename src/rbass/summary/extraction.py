@@ -1,10 +1,9 @@
 """From a transcript to its summary."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, groupby
-from math import inf
 
 from rbass.errors import InputError
 from rbass.options import REWRITER, Options
@@ -13,20 +12,16 @@ from rbass.summary.chapters import chapters
 from rbass.summary.passages import Passage, passages
 from rbass.summary.ranking import Ranking, default_length
 from rbass.summary.result import Chapter, Summary
+from rbass.summary.select import WHOLE_UP_TO, Quotation, choose, cut, fit
 from rbass.text.sentences import split
-from rbass.text.tokens import written_words
 from rbass.text.transcript import Sentence, Transcript, Word, join
 
-WHOLE_UP_TO = 4
-"""An input of this many sentences is its own summary."""
 _WORDS_A_SENTENCE = 20
 # A rewriter is given an extract this many times as long as the summary that it is to write.
 _MATERIAL = 4
 
 Refine = Callable[[Sequence[Sequence[Word]], Sequence[int]], list[list[Word]]]
 """Given all the passages of a draft, the accurate words of those at some positions."""
-Quotation = dict[tuple[int, int], Sentence]
-"""Sentences by the position of the input's sentence that they stand for, then by their order."""
 
 
 class Extractor:
@@ -54,7 +49,7 @@ class Extractor:
             count = options.sentences or default_length(len(sentences))
             length = options.words or _WORDS_A_SENTENCE * count
             limits = (len(sentences), None) if options.keep_all else (None, _MATERIAL * length)
-        chosen = _choose(ranking, units, texts, *limits)
+        chosen = choose(ranking, units, texts, *limits)
 
         if refine:
             whole = len(chosen) == len(units)
@@ -66,7 +61,7 @@ class Extractor:
                 {(n, 0): Sentence.of(sentences[n], transcript.timed) for n in units[each].quoted}
                 for each in chosen
             ]
-        extract = _fit(quotations, *((None, None) if rewrite else limits))
+        extract = fit(quotations, *((None, None) if rewrite else limits))
         order = sorted(extract)
         written = [extract[key].text for key in order]
         if rewrite and written:
@@ -125,25 +120,7 @@ class Extractor:
         if not (written and (self.options.sentences or self.options.words)):
             return written
         best = Ranking(written, language).choose(self.options.sentences, self.options.words)
-        return [_cut(written[position], self.options.words) for position in sorted(best)]
-
-
-def _choose(
-    ranking: Ranking,
-    units: Sequence[Passage],
-    texts: Sequence[str],
-    sentences: int | None,
-    words: int | None,
-) -> list[int]:
-    lengths = [len(written_words(text)) if words else 1 for text in texts]
-    if sum(lengths) <= (words or sentences or WHOLE_UP_TO):
-        return list(ranking)
-    only_questions = not any(unit.quotable for unit in units)
-    sizes = [
-        sum(lengths[n] for n in unit.quoted) if unit.quotable or only_questions else inf
-        for unit in units
-    ]
-    return ranking.choose(sentences, words, sizes)
+        return [cut(written[position], self.options.words) for position in sorted(best)]
 
 
 def _accurate(
@@ -166,32 +143,6 @@ def _accurate(
                 unanswered.append(fresh)
         quotations.append(quotation)
     return quotations if any(quotations) else unanswered
-
-
-def _fit(best_first: Iterable[Quotation], sentences: int | None, words: int | None) -> Quotation:
-    """The choice was made on a draft, whose passages may be shorter. The best is always kept."""
-
-    def size(quotation: Iterable[Sentence]) -> int:
-        return sum(len(written_words(each.text)) if words else 1 for each in quotation)
-
-    fitted: Quotation = {}
-    room = words or sentences or inf
-    for quotation in best_first:
-        needed = size(sentence for key, sentence in quotation.items() if key not in fitted)
-        if needed <= room or not fitted:
-            fitted, room = fitted | quotation, room - needed
-    if not words or room >= 0:
-        return fitted
-    shortened: Quotation = {}
-    for key in sorted(fitted):
-        if (left := words - size(shortened.values())) > 0:
-            shortened[key] = replace(fitted[key], text=_cut(fitted[key].text, left))
-    return shortened
-
-
-def _cut(text: str, limit: int | None) -> str:
-    words = written_words(text)
-    return text if limit is None or len(words) <= limit else "".join(words[:limit]).strip() + "…"
 
 
 def _chapters(
