@@ -331,6 +331,16 @@ def test_a_time_range_keeps_the_recordings_times(talk):
     check_sentences(summary)
     with pytest.raises(InputError, match="ends before 1:00:00"):
         summarize(talk, start=3600)
+    with pytest.raises(InputError, match="ends before"):
+        summarize(talk, start=starts()[-1] + 1)
+
+
+def test_a_time_range_cuts_no_spoken_sentence(talk):
+    start, end = starts()[4] + 1, starts()[7] - 1.6
+    summary = summarize(talk, start=start, end=end)
+    assert len(summary.sentences) == 3
+    assert summary.duration == pytest.approx(end - start, abs=0.01)
+    check_sentences(summary)
 
 
 def test_a_stream_gives_a_summary_before_the_pipe_closes(talk):

@@ -12,7 +12,7 @@ from rbass.asr.languages import main_language
 from rbass.asr.recogniser import BATCH, Recogniser, Transcribed
 from rbass.asr.whisper import Whisper
 from rbass.audio.buffer import AudioBuffer, Clip, frames_in
-from rbass.audio.decode import Samples, Warn, excerpt, read_audio
+from rbass.audio.decode import SAMPLE_RATE, Samples, Warn, excerpt, read_audio
 from rbass.errors import InputError
 from rbass.job import progress, say
 from rbass.options import Listening
@@ -44,21 +44,17 @@ def collecting(warnings: list[str]) -> Warn:
     return warn
 
 
-def speech_clips(
-    buffer: AudioBuffer, media: Media, options: Listening, warn: Warn, live: bool = False
-) -> Iterator[Clip]:
-    return buffer.fill(read_excerpt(media, options, warn, live), live)
-
-
-def read_excerpt(media: Media, options: Listening, warn: Warn, live: bool) -> Iterator[Samples]:
-    """The track and the stretch that were asked for."""
+def read_excerpt(
+    media: Media, options: Listening, warn: Warn, live: bool, reaching: float = 0
+) -> Iterator[Samples]:
+    """The track and the stretch that were asked for. It must go past its start, and `reaching`."""
     chunks = read_audio(media, options.track, 1 if live else 10, warn)
-    empty = True
+    count, needed = 0, max(options.start, reaching)
     for chunk in excerpt(chunks, options.start, options.end):
-        empty = False
+        count += len(chunk)
         yield chunk
-    if options.start and empty:
-        raise InputError(f"{name_of(media)}: the audio ends before {clock(options.start)}")
+    if needed and options.start + count / SAMPLE_RATE <= needed:
+        raise InputError(f"{name_of(media)}: the audio ends before {clock(needed)}")
 
 
 def transcribe_clips(
@@ -106,7 +102,7 @@ def words_so_far(
 ) -> Iterator[list[Word]]:
     """All the accurate recogniser's words; if `live`, again whenever more speech has arrived."""
     prompt = whisper.prompt_for(options.recogniser, options.terms)
-    clips = speech_clips(buffer, media, options, warn, live)
+    clips = buffer.fill(read_excerpt(media, options, warn, live), live)
     recogniser, parts = None, list[Transcribed]()
     for group in map(iter, as_they_come(clips) if live else [clips]):
         if not (opening := list(islice(group, 2))):

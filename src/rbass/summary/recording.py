@@ -11,21 +11,31 @@ from rbass.summary.blocks import blocks_of
 from rbass.summary.extraction import Extractor
 from rbass.summary.passages import passages
 from rbass.summary.result import Summary
-from rbass.text.sentences import split
+from rbass.text.sentences import excerpt, split
 from rbass.text.transcript import Transcript, Word
+
+# So much is heard on each side of a time range, so that the range cuts no sentence.
+_MARGIN_SECONDS = 15
 
 
 def summaries(media: Media, extract: Extractor, live: bool) -> Iterator[Summary]:
     """The final summary; if `live`, after one for each stretch of speech that arrives."""
     warnings: list[str] = []
-    warn = transcription.collecting(warnings)
-    with AudioBuffer(extract.options.start) as buffer:
-        passes = TwoPass(buffer, extract.options, live, extract.check)
-        clips = transcription.speech_clips(buffer, media, extract.options, warn, live)
+    warn, options = transcription.collecting(warnings), extract.options
+    wider = replace(
+        options,
+        start=max(options.start - _MARGIN_SECONDS, 0),
+        end=options.end and options.end + _MARGIN_SECONDS,
+    )
+    with AudioBuffer(wider.start) as buffer:
+        passes = TwoPass(buffer, options, live, extract.check)
+        samples = transcription.read_excerpt(media, wider, warn, live, reaching=options.start)
+        clips = buffer.fill(samples, live)
         for group in transcription.as_they_come(clips) if live else [clips]:
             if passes.add(group) and live:
                 update = _summary(buffer, passes, extract, final=False)
-                yield replace(update, warnings=list(warnings))
+                if update.summary:
+                    yield replace(update, warnings=list(warnings))
         summary = _summary(buffer, passes, extract, final=True)
         if not summary.summary:
             warn(f"{name_of(media)}: {transcription.NO_SPEECH}")
@@ -33,10 +43,13 @@ def summaries(media: Media, extract: Extractor, live: bool) -> Iterator[Summary]
 
 
 def _summary(buffer: AudioBuffer, passes: TwoPass, extract: Extractor, final: bool) -> Summary:
-    span, transcript = (buffer.origin, buffer.end), passes.transcript()
+    start, end, transcript = extract.options.start, extract.options.end, passes.transcript()
+    span = start, min(end or buffer.end, buffer.end)
+    if transcript.words and (start or end):
+        transcript = excerpt(transcript, start, end)
     if not transcript.words:
-        blocks = blocks_of([], [], set(), span)
-        return Summary("", None, buffer.duration, blocks=blocks if span[1] else [])
+        blocks = blocks_of([], [], set(), span) if span[1] else []
+        return Summary("", None, round(span[1] - start, 3), blocks=blocks)
 
     def refine(draft: Sequence[Sequence[Word]], chosen: Sequence[int]) -> list[list[Word]]:
         return passes.quote([draft[n] for n in chosen], _passages)
