@@ -169,7 +169,7 @@ def recordings(data: Path, work: Path) -> Iterator[tuple[str, Path, list[Turn]]]
         ("synthetic dialogue", work / "en.flac", lambda to: joined(to, voiced(dialogue, "en-us"))),
         ("synthetic Hungarian", work / "hu.flac", lambda to: joined(to, voiced(hungarian, "hu"))),
         ("audiobooks", work / "books.flac", lambda to: joined(to, audiobooks(data / "speech"))),
-        *(("consultations", path, consultation) for path in consultations[:1]),
+        *(("consultations", path, consultation) for path in consultations),
     ]:
         if not (saved := work / f"{audio.stem}.json").exists():
             write_json(saved, make(audio))
