@@ -135,8 +135,8 @@ stages:
     - work/blocks
     - work/features
     - work/scout_lexical
-    - work/scout_semantic
     - work/bass
+    - work/scout_semantic
     params:
     - select
     - search
@@ -161,8 +161,8 @@ stages:
     - work/labels_semantic
     - work/bass
     - work/gate_lexical
-    - work/gate_semantic
     - work/scout_lexical
+    - work/gate_semantic
     - work/scout_semantic
     - work/calibrate
     params:

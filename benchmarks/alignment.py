@@ -24,12 +24,12 @@ import numpy as np
 import soundfile
 
 from rbass.audio.decode import SAMPLE_RATE, read_audio
-from rbass.data.cutting import cut_blocks
-from rbass.data.espeak import Speaker
-from rbass.data.problems import Problems
-from rbass.data.timing import Timer
+from rbass.corpus.cutting import cut_blocks
+from rbass.corpus.espeak import Speaker
+from rbass.corpus.problems import Problems
+from rbass.corpus.records import Recording, Segment
+from rbass.corpus.timing import Timer
 from rbass.params import BlockParams, CorpusParams
-from rbass.records import Recording, Segment
 from rbass.storage.files import read_json, read_jsonl, write_json
 
 CTC_MODEL = "facebook/wav2vec2-base-960h"

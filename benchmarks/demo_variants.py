@@ -12,9 +12,8 @@ import sys
 from importlib.resources import files
 from pathlib import Path
 
-from rbass.params import parse_params, read_yaml
-from rbass.storage.files import to_yaml
-from rbass.workflow.graph import build_graph
+from rbass.experiments.projects import parse_pipeline
+from rbass.storage.yaml_files import read_yaml, to_yaml
 
 COLUMNS = ("name", "dropped_pct", "rouge_l", "rouge_l_low", "rouge_l_high")
 SYSTEMS = ["first_block", "fnet", "gate_semantic", "scout_semantic"]
@@ -32,7 +31,7 @@ FNET = {
 
 demo, out = (Path(each).absolute() for each in sys.argv[1:])
 conformer = read_yaml(demo / "params.yaml")
-whisper = read_yaml(Path(str(files("rbass") / "recipes/whisper.yaml")))
+whisper = read_yaml(Path(str(files("rbass.experiments") / "recipes/whisper.yaml")))
 
 
 def with_bass(settings, **changes):
@@ -56,7 +55,7 @@ for variant, (settings, reused) in variants.items():
     project = out / variant
     (project / "work").mkdir(parents=True, exist_ok=True)
     (project / "params.yaml").write_text(to_yaml(settings))
-    for name, stage in build_graph(parse_params(settings, variant)).items():
+    for name, stage in parse_pipeline(settings, variant).graph.items():
         if (project / stage.output).exists():
             continue
         if name in reused:

@@ -27,11 +27,12 @@ from typing import Any
 import numpy as np
 from omniio import kaldi
 
-from rbass.data.stored import Examples
-from rbass.job import Job
-from rbass.params import Params, parse_params, read_yaml
+from rbass.experiments.projects import parse_pipeline
+from rbass.experiments.summarizer.params import Params
+from rbass.experiments.summarizer.stored import Examples
 from rbass.runtime.allocator import reuse_freed_memory
-from rbass.workflow.graph import build_graph
+from rbass.storage.yaml_files import read_yaml
+from rbass.workflow.job import Job
 
 AVERAGE, LONGEST = 9_800, 145_082
 # In frames: the first training recording, and the others. 20 blocks overfill the model's memory.
@@ -72,16 +73,16 @@ def write_release(folder: Path, frames: Mapping[str, list[int]]) -> None:
 
 
 def recipe(corpus: Path, options: argparse.Namespace) -> Params:
-    settings = read_yaml(Path(str(files("rbass") / "recipes/how2.yaml")))
+    settings = read_yaml(Path(str(files("rbass.experiments") / "recipes/how2.yaml")))
     settings["corpus"]["path"], settings["precision"] = str(corpus), options.precision
     settings["asr"] |= {"steps": options.asr_steps, "batch_size": options.asr_batch}
     settings["bass"] |= {"steps": options.bass_steps, "batch_size": options.bass_batch}
-    return parse_params(settings, "the options")
+    return parse_pipeline(settings, "the options")
 
 
 def run_stage(name: str, params: Params, work: Path) -> dict[str, Any]:
     reuse_freed_memory()
-    stage, steps_ended = build_graph(params)[name], []
+    stage, steps_ended = params.graph[name], []
 
     def log(metrics: Mapping[str, float], step: int) -> None:
         if "train_loss" in metrics:
@@ -105,8 +106,8 @@ def training_figures(
 ) -> dict[str, Any]:
     import torch
 
-    from rbass.model.bundle import Bundle
-    from rbass.nn.runtime import Runtime
+    from rbass.bass.bundle import Bundle
+    from rbass.nn.device import Runtime
 
     row: dict[str, Any] = {"device": "cpu"}
     if torch.cuda.is_available():

@@ -9,12 +9,12 @@ import sys
 import time
 from dataclasses import replace
 
+from rbass.bass.bundle import Bundle
+from rbass.bass.online import Online, Verdict
+from rbass.bass.policies.scout import Scout
+from rbass.bass.policies.thresholds import DropRates
 from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
-from rbass.model.bundle import Bundle
-from rbass.model.calibration import DropRates
-from rbass.model.live import Live, Verdict
-from rbass.model.scout import Scout
-from rbass.nn.runtime import Runtime
+from rbass.nn.device import Runtime
 from rbass.params import BlockParams, SearchParams
 
 runtime = Runtime.choose("auto")
@@ -23,7 +23,7 @@ scout = Scout(backbone.glance_width, 256, 4, 0.0).to(runtime.device).eval()
 relevance, _ = scout.relevance(backbone, [list(noise_blocks(1, 200))])
 search = SearchParams(max_tokens=OUTPUT_TOKENS)
 bundle = Bundle(backbone, BlockParams(), scout=scout, search=search)
-live = Live(replace(bundle, threshold=DropRates(relevance).threshold(86)), runtime)
+live = Online(replace(bundle, threshold=DropRates(relevance).threshold(86)), runtime)
 
 print("minutes,dropped_pct,seconds_per_block,peak_mib")
 for minutes in (10, 60, 600):

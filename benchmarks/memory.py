@@ -9,9 +9,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from rbass.params import load_params, read_yaml
-from rbass.storage.files import to_yaml
-from rbass.workflow.graph import build_graph
+from rbass.experiments.projects import load_pipeline
+from rbass.storage.yaml_files import read_yaml, to_yaml
 
 SIZES = {"train": 200, "val": 40, "test": 40}
 # Training's memory is reached in its first steps. Both sizes fill a part and a validation.
@@ -29,7 +28,7 @@ def peaks(folder: Path, scale: int) -> dict[str, float]:
         params[section] |= SHORT
     (folder / "params.yaml").write_text(to_yaml(params))
     found = {}
-    for stage in build_graph(load_params(folder / "params.yaml")):
+    for stage in load_pipeline(folder / "params.yaml").graph:
         process = subprocess.Popen(["rbass", "stage", stage], cwd=folder, stdout=sys.stderr)
         _, status, usage = os.wait4(process.pid, 0)
         if status:

@@ -9,23 +9,23 @@ from pathlib import Path
 
 import numpy as np
 
-from rbass.data.stored import Examples
-from rbass.likeness import rouge_l_table
-from rbass.model.bundle import Bundle
-from rbass.model.loop import Reading, read_through
-from rbass.model.writer import Writer, with_neighbours
-from rbass.nn.runtime import Runtime
-from rbass.params import load_params
+from rbass.bass.bundle import Bundle
+from rbass.bass.inference import Writer, with_neighbours
+from rbass.bass.loop import RecordingState, read_through
+from rbass.experiments.projects import load_pipeline
+from rbass.experiments.summarizer.stored import Examples
+from rbass.nn.device import Runtime
+from rbass.text.lcs import rouge_l_table
 
 SHARES = (0.0, 0.1, 0.2, 0.3, 0.5, 1.0)
 
 project = Path(sys.argv[1])
-search, runtime = load_params(project / "params.yaml").search, Runtime.choose("auto")
+search, runtime = load_pipeline(project / "params.yaml").search, Runtime.choose("auto")
 bundle = Bundle.load(project / "work/bass_retrieval/bundle", runtime)
 writer, scores = Writer(bundle, runtime, runtime.searches_at_once), []
 validation = Examples(project / "work/blocks", "val", limit=int(sys.argv[2]))
 for examples in batched(validation, runtime.searches_at_once):
-    readings = [Reading(example.blocks, bundle.empty_memory()) for example in examples]
+    readings = [RecordingState(example.blocks, bundle.empty_memory()) for example in examples]
     read_through(readings, writer.encode)
     memories, neighbours = with_neighbours(readings, bundle.library, writer.encode)
     written = writer.search.texts(memories, search)

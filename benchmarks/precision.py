@@ -11,18 +11,18 @@ from pathlib import Path
 
 import numpy as np
 
-from rbass.data.stored import Examples
+from rbass.bass.bundle import Bundle
+from rbass.bass.online import Online
+from rbass.experiments.projects import load_pipeline
+from rbass.experiments.summarizer.stored import Examples
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
-from rbass.model.bundle import Bundle
-from rbass.model.live import Live
-from rbass.nn.runtime import Runtime
-from rbass.params import load_params
+from rbass.nn.device import Runtime
 from rbass.runtime.allocator import reuse_freed_memory
 
 reuse_freed_memory()
 project = Path(sys.argv[1])
-params = load_params(project / "params.yaml")
+params = load_pipeline(project / "params.yaml")
 features = project / "work/features" if params.features else None
 examples = list(Examples(project / "work/blocks", "val", features, int(sys.argv[2])))
 print("precision,recordings,rouge_l,vs_fp32,low,high,same_summary_pct,cpu_seconds")
@@ -30,7 +30,7 @@ texts, scores = {}, {}
 for precision in ("fp32", "bf16", "int8"):
     runtime = Runtime.choose(precision)
     bundle = Bundle.load(project / "work/bass/bundle", runtime)
-    live, started = Live(replace(bundle, search=params.search), runtime), time.process_time()
+    live, started = Online(replace(bundle, search=params.search), runtime), time.process_time()
     texts[precision] = [
         text for some in batched(examples, 64) for text in live.summarize(*(e.blocks for e in some))
     ]

@@ -15,10 +15,12 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from rbass.data.cutting import cut_blocks
+from rbass.bass.blocks import Block, Example
+from rbass.corpus.cutting import cut_blocks
+from rbass.corpus.records import SPLITS, Recording, Segment
+from rbass.experiments.projects import load_pipeline
 from rbass.metrics.bootstrap import intervals
-from rbass.params import BlockParams, load_params
-from rbass.records import SPLITS, Block, Example, Recording, Segment
+from rbass.params import BlockParams
 from rbass.storage.files import read_lines
 from rbass.text.tokens import written_words
 
@@ -69,13 +71,13 @@ def marked_cases(meeting: Meeting, cutting: BlockParams) -> Iterator[tuple[Examp
 
 
 def labels(folder: Path, project: Path) -> None:
-    from rbass.model.bundle import Bundle
-    from rbass.model.gain import GainScorer
-    from rbass.model.semantic import SemanticScorer
-    from rbass.nn.runtime import Runtime
-    from rbass.stages.labels import lexical_scores
+    from rbass.bass.bundle import Bundle
+    from rbass.bass.labels.gain import GainScorer
+    from rbass.bass.labels.lexical import lexical_scores
+    from rbass.bass.labels.semantic import SemanticScorer
+    from rbass.nn.device import Runtime
 
-    params, runtime = load_params(project / "params.yaml"), Runtime.choose("auto")
+    params, runtime = load_pipeline(project / "params.yaml"), Runtime.choose("auto")
     random = np.random.default_rng(0)
     scorers = {
         "chance": lambda examples: [random.random(len(each.blocks)) for each in examples],

@@ -17,10 +17,10 @@ from qmsum import read_meetings
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from rbass.experiments.study import textrank
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
 from rbass.storage.files import read_lines, write_json
-from rbass.study import textrank
 from rbass.summary.passages import passages
 from rbass.summary.phrases import KINDS, WEIGHTS, Phrases
 from rbass.summary.ranking import Ranking

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from scipy.stats import spearmanr
 
+from rbass.experiments.study.corpus import extra_text
+from rbass.experiments.study.params import SimilarityParams
+from rbass.experiments.study.similarity import measure
+from rbass.experiments.study.textrank import textrank
 from rbass.metrics.spoken import spoken_words
-from rbass.nn.runtime import Runtime
+from rbass.nn.device import Runtime
 from rbass.punctuation.labels import PunctuatedText
 from rbass.punctuation.punctuator import Punctuator
 from rbass.runtime.allocator import reuse_freed_memory
-from rbass.study.corpus import extra_text
-from rbass.study.params import SimilarityParams
-from rbass.study.similarity import measure
-from rbass.study.textrank import textrank
 
 
 def seconds(function, argument):

@@ -63,7 +63,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/asr:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: asr
 root:

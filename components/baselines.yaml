@@ -58,7 +58,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/baselines:latest
+        image: localhost/rbass/pipeline:latest
 pipelineInfo:
   name: baselines
 root:

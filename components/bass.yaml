@@ -68,7 +68,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/bass:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: bass
 root:

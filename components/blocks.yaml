@@ -63,7 +63,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/blocks:latest
+        image: localhost/rbass/pipeline:latest
 pipelineInfo:
   name: blocks
 root:

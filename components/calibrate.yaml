@@ -71,14 +71,14 @@ deploymentSpec:
         - --input
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
         - --input
-        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
-        - --input
         - bass={{$.inputs.parameters['bass']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/calibrate:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: calibrate
 root:

@@ -53,7 +53,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/corpus:latest
+        image: localhost/rbass/pipeline:latest
 pipelineInfo:
   name: corpus
 root:

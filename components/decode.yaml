@@ -92,9 +92,9 @@ deploymentSpec:
         - --input
         - gate_lexical={{$.inputs.parameters['gate_lexical']}}
         - --input
-        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
-        - --input
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
         - --input
         - scout_semantic={{$.inputs.parameters['scout_semantic']}}
         - --input
@@ -103,7 +103,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/decode:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: decode
 root:

@@ -73,7 +73,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/gate_semantic:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: gate-semantic
 root:

@@ -58,7 +58,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/labels_lexical:latest
+        image: localhost/rbass/pipeline:latest
 pipelineInfo:
   name: labels-lexical
 root:

@@ -58,7 +58,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/labels_semantic:latest
+        image: localhost/rbass/train:latest
 pipelineInfo:
   name: labels-semantic
 root:

@@ -88,7 +88,7 @@ deploymentSpec:
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
         - rbass
-        image: localhost/rbass/report:latest
+        image: localhost/rbass/pipeline:latest
 pipelineInfo:
   name: report
 root:

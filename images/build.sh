@@ -6,8 +6,7 @@ cd "$(dirname "$0")/.."
 engine=${ENGINE:-$(command -v podman >/dev/null && echo podman || echo docker)}
 registry=${REGISTRY:-localhost/rbass}
 lock=${LOCK:-images.lock}
-# A stage's target is one that ends by copying rbass in.
-targets=${*:-mlflow $(grep -B1 '^COPY --from=package' images/Containerfile | sed -n 's/^FROM .* AS //p')}
+targets=${*:-summarize pipeline train mlflow}
 
 push() {
   if [ "$engine" = podman ]; then
@@ -19,8 +18,13 @@ push() {
 
 for target in $targets; do
   image="$registry/$target"
+  case $target in
+    summarize) extra= ;;
+    mlflow) extra=server ;;
+    *) extra=$target ;;
+  esac
   # shellcheck disable=SC2086
-  "$engine" build --file images/Containerfile --target "$target" --tag "$image:latest" \
+  "$engine" build --file images/Containerfile --build-arg "EXTRA=$extra" --tag "$image:latest" \
     ${BASE_IMAGE:+--build-arg "BASE_IMAGE=$BASE_IMAGE"} ${BUILD_OPTIONS:-} .
   if [ -n "${PUSH:-}" ]; then
     digest=$(push "$image:latest")

@@ -16,7 +16,7 @@ spec:
     - name: store
       value: s3://rbass/store
     - name: params
-      value: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+      value: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
   templates:
   - name: pipeline
     dag:
@@ -167,10 +167,10 @@ spec:
             value: '{{tasks.features.outputs.parameters.uri}}'
           - name: scout_lexical
             value: '{{tasks.scout-lexical.outputs.parameters.uri}}'
-          - name: scout_semantic
-            value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
           - name: bass
             value: '{{tasks.bass.outputs.parameters.uri}}'
+          - name: scout_semantic
+            value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
       - name: baselines
         template: baselines
         dependencies:
@@ -206,10 +206,10 @@ spec:
             value: '{{tasks.bass.outputs.parameters.uri}}'
           - name: gate_lexical
             value: '{{tasks.gate-lexical.outputs.parameters.uri}}'
-          - name: gate_semantic
-            value: '{{tasks.gate-semantic.outputs.parameters.uri}}'
           - name: scout_lexical
             value: '{{tasks.scout-lexical.outputs.parameters.uri}}'
+          - name: gate_semantic
+            value: '{{tasks.gate-semantic.outputs.parameters.uri}}'
           - name: scout_semantic
             value: '{{tasks.scout-semantic.outputs.parameters.uri}}'
           - name: calibrate
@@ -276,7 +276,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/corpus:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:
@@ -343,7 +343,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/features:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:
@@ -413,7 +413,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/asr:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -487,7 +487,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/blocks:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:
@@ -558,7 +558,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/labels_lexical:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:
@@ -627,7 +627,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/labels_semantic:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -700,7 +700,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/bass:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -778,7 +778,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/gate_lexical:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -858,7 +858,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/scout_lexical:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -938,7 +938,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/gate_semantic:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -1018,7 +1018,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/scout_semantic:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -1078,8 +1078,8 @@ spec:
       - name: blocks
       - name: features
       - name: scout_lexical
-      - name: scout_semantic
       - name: bass
+      - name: scout_semantic
     outputs:
       parameters:
       - name: uri
@@ -1099,7 +1099,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/calibrate:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -1122,9 +1122,9 @@ spec:
       - --input
       - scout_lexical={{inputs.parameters.scout_lexical}}
       - --input
-      - scout_semantic={{inputs.parameters.scout_semantic}}
-      - --input
       - bass={{inputs.parameters.bass}}
+      - --input
+      - scout_semantic={{inputs.parameters.scout_semantic}}
       - --uri-file
       - /scratch/uri
       env:
@@ -1178,7 +1178,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/baselines:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:
@@ -1233,8 +1233,8 @@ spec:
       - name: labels_semantic
       - name: bass
       - name: gate_lexical
-      - name: gate_semantic
       - name: scout_lexical
+      - name: gate_semantic
       - name: scout_semantic
       - name: calibrate
     outputs:
@@ -1256,7 +1256,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/decode:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -1285,9 +1285,9 @@ spec:
       - --input
       - gate_lexical={{inputs.parameters.gate_lexical}}
       - --input
-      - gate_semantic={{inputs.parameters.gate_semantic}}
-      - --input
       - scout_lexical={{inputs.parameters.scout_lexical}}
+      - --input
+      - gate_semantic={{inputs.parameters.gate_semantic}}
       - --input
       - scout_semantic={{inputs.parameters.scout_semantic}}
       - --input
@@ -1347,7 +1347,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/evaluate:latest
+      image: localhost/rbass/train:latest
       command:
       - rbass
       args:
@@ -1428,7 +1428,7 @@ spec:
     - name: scratch
       emptyDir: {}
     container:
-      image: localhost/rbass/report:latest
+      image: localhost/rbass/pipeline:latest
       command:
       - rbass
       args:

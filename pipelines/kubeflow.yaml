@@ -3,7 +3,7 @@
 # Name: rbass
 # Description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
 # Inputs:
-#    params: str [Default: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}']
+#    params: str [Default: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}']
 #    store: str [Default: 's3://rbass/store']
 components:
   comp-asr:
@@ -490,7 +490,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/asr:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -529,7 +529,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '2'
-        image: localhost/rbass/baselines:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 2.0
           cpuRequest: 2.0
@@ -567,7 +567,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/bass:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -608,7 +608,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '2'
-        image: localhost/rbass/blocks:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 2.0
           cpuRequest: 2.0
@@ -640,9 +640,9 @@ deploymentSpec:
         - --input
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
         - --input
-        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
-        - --input
         - bass={{$.inputs.parameters['bass']}}
+        - --input
+        - scout_semantic={{$.inputs.parameters['scout_semantic']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -650,7 +650,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '4'
-        image: localhost/rbass/calibrate:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -687,7 +687,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/corpus:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 8.0
           cpuRequest: 8.0
@@ -725,9 +725,9 @@ deploymentSpec:
         - --input
         - gate_lexical={{$.inputs.parameters['gate_lexical']}}
         - --input
-        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
-        - --input
         - scout_lexical={{$.inputs.parameters['scout_lexical']}}
+        - --input
+        - gate_semantic={{$.inputs.parameters['gate_semantic']}}
         - --input
         - scout_semantic={{$.inputs.parameters['scout_semantic']}}
         - --input
@@ -739,7 +739,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '4'
-        image: localhost/rbass/decode:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -782,7 +782,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '4'
-        image: localhost/rbass/evaluate:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -821,7 +821,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/features:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 8.0
           cpuRequest: 8.0
@@ -861,7 +861,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/gate_lexical:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -906,7 +906,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/gate_semantic:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -945,7 +945,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '2'
-        image: localhost/rbass/labels_lexical:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 2.0
           cpuRequest: 2.0
@@ -979,7 +979,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '4'
-        image: localhost/rbass/labels_semantic:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -1030,7 +1030,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '2'
-        image: localhost/rbass/report:latest
+        image: localhost/rbass/pipeline:latest
         resources:
           cpuLimit: 2.0
           cpuRequest: 2.0
@@ -1070,7 +1070,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/scout_lexical:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -1115,7 +1115,7 @@ deploymentSpec:
         env:
         - name: OMP_NUM_THREADS
           value: '8'
-        image: localhost/rbass/scout_semantic:latest
+        image: localhost/rbass/train:latest
         resources:
           accelerator:
             count: '1'
@@ -1830,7 +1830,7 @@ root:
   inputDefinitions:
     parameters:
       params:
-        defaultValue: '{"seed":0,"precision":"auto","part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000},"tracking":{"experiment":"rbass-demo"}}'
+        defaultValue: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28},"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation"},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
         isOptional: true
         parameterType: STRING
       store:

@@ -23,6 +23,6 @@ if [ ! -x .venv/bin/uv ]; then
   "$python" -m venv .venv
   .venv/bin/python -m pip install --quiet uv
 fi
-.venv/bin/uv pip install --quiet --python .venv --requirements requirements.lock
+.venv/bin/uv pip install --quiet --python .venv --compile-bytecode --requirements requirements.lock
 .venv/bin/uv pip install --quiet --python .venv --no-deps --editable .
 scripts/install-wordnet.sh .venv

@@ -1,22 +1,22 @@
 import os
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-import torch
-from helpers import SHARED, edit_params, run, tiny_backbone
 from hypothesis import settings
-from projects import MINIATURE, ROOT, SHORT, TINY_CONFORMER, documents, stages_run
-from servers import daemon, free_port, listening, minio, postgres
+from joblib.externals.loky import get_reusable_executor
+from support.helpers import ROOT, SHARED, cli, edit_params
+from support.projects import MINIATURE, SHORT, TINY_CONFORMER, documents, stages_run
+from support.servers import daemon, free_port, listening, minio, postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 # The models here are too small to gain from threads, and rounding depends on their number.
 os.environ["OMP_NUM_THREADS"] = "1"
-torch.set_num_threads(1)
 
 # Stages that DVC starts must find this environment's rbass, and log to no real server.
 os.environ["PATH"] = os.pathsep.join(
@@ -32,12 +32,16 @@ def pytest_collection_modifyitems(items):
     """Tests that share a slow fixture run in one worker, and the longest group starts first."""
     items.sort(key=lambda item: "demo" not in item.fixturenames)
     for item in items:
-        group = "demo" if "demo" in item.fixturenames else item.path.stem
+        group = (
+            "demo" if "demo" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
+        )
         item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(params=["conformer", "bart", "t5", "gated-t5", "whisper"])
 def backbone(request):
+    from support.models import tiny_backbone
+
     return tiny_backbone(request.param)
 
 
@@ -48,11 +52,20 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Bundles and a project that commit c596836 made."""
+    folder = tmp_path_factory.mktemp("released")
+    with tarfile.open(ROOT / "tests/released/c596836.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The miniature recipe after `dvc repro`. Copy it before changing it."""
     folder = tmp_path_factory.mktemp("demo")
-    run("rbass", "init", folder, "--recipe", "demo")
+    cli("init", folder, "--recipe", "demo")
     sizes = {"train": 24, "val": 4, "test": 6}
     edit_params(folder, corpus=sizes, conformer=TINY_CONFORMER, asr=SHORT, **MINIATURE)
     assert len(stages_run(folder)) == 16
@@ -63,6 +76,8 @@ def demo(tmp_path_factory):
 def s3_settings(tmp_path_factory):
     with minio(tmp_path_factory.mktemp("minio")) as settings:
         os.environ.update(settings)
+        # Workers that earlier tests left have the old environment.
+        get_reusable_executor().shutdown()
         yield settings
 
 

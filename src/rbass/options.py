@@ -14,7 +14,7 @@ REWRITER = "facebook/bart-large-cnn"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listening:
+class RecognitionOptions:
     """What to hear, and with which model."""
 
     language: str | None = None
@@ -42,7 +42,7 @@ class Listening:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Listening):
+class Options(RecognitionOptions):
     """How to summarize."""
 
     sentences: int | None = None

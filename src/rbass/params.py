@@ -1,4 +1,4 @@
-"""Typed settings: the contents of params.yaml. docs/parameters.md explains each."""
+"""The sections of params.yaml that several packages take. docs/parameters.md explains each."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,13 +12,10 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
-    field_validator,
     model_validator,
 )
-from ruamel.yaml import YAML, YAMLError
 
 from rbass.errors import InputError, describe
-from rbass.storage.files import read_lines
 
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
@@ -26,16 +23,8 @@ Quantity = Annotated[str, Field(pattern=r"^[1-9]\d*[MG]i$")]
 Precision = Literal["auto", "bf16", "fp32"]
 InferencePrecision = Literal[Precision, "int8"]
 Updater = Literal["concatenation", "gated", "hierarchical"]
-LABEL_KINDS = ("lexical", "semantic")
-DEFAULT_GATE_THRESHOLD = 0.5
+DEFAULT_THRESHOLD = 0.5
 DEFAULT_MEMORY_SIZE = 4096
-WHISPER_MOST_TOKENS = 446
-# With a tail joined to it, a block still fits Whisper's 30 seconds.
-_WHISPER_MOST_SECONDS = 27
-_BACKBONE_SECTIONS = ({"features", "conformer", "asr"}, {"pretrained"}, {"features", "pretrained"})
-_OPTIONAL_SYSTEMS = (
-    r"^((oracle|gate|scout)_(lexical|semantic|gain)|stopper|first_block|selected|fnet)$"
-)
 
 
 class Section(BaseModel):
@@ -129,34 +118,6 @@ class SummaryTrainingParams(SequenceTrainingParams):
     last_block_share: Share = 0.5
 
 
-class BassParams(SummaryTrainingParams):
-    freeze_encoder: bool = False
-    memory_size: Annotated[int, Field(ge=16)] = DEFAULT_MEMORY_SIZE
-    updater: Updater = "concatenation"
-
-
-class RetrievalParams(SummaryTrainingParams):
-    shown: PositiveInt = 3
-    stopper_recordings: PositiveInt = 5000
-
-
-class LexicalParams(Section):
-    threshold: float = 0.0
-    drop_share: OpenShare | None = None
-
-
-class SemanticParams(LexicalParams):
-    threshold: float = 0.4
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-class LabelParams(Section):
-    train_recordings: PositiveInt | None = None
-    lexical: LexicalParams = LexicalParams()
-    semantic: SemanticParams = SemanticParams()
-    gain: LexicalParams | None = None
-
-
 class GateParams(TrainingParams):
     train_recordings: PositiveInt | None = None
     width: PositiveInt = 128
@@ -173,44 +134,12 @@ class GateParams(TrainingParams):
         return self
 
 
-class ScoutParams(TrainingParams):
-    width: PositiveInt = 64
-    layers: PositiveInt = 2
-    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
-    opening_bonus: float = 0.0
-    validation_size: PositiveInt = 200
-
-
-class SelectParams(Section):
-    drop_pct: Annotated[float, Field(ge=0, lt=100)] | None = None
-    rouge_l_budget: NonNegativeFloat | None = None
-
-    @model_validator(mode="after")
-    def _one_aim(self) -> Self:
-        if (self.drop_pct is None) == (self.rouge_l_budget is None):
-            raise ValueError("give either drop_pct or rouge_l_budget")
-        return self
-
-
 class SearchParams(Section):
     beam: PositiveInt = 4
     length_bonus: float = 0.1
     max_tokens: Annotated[int, Field(ge=1, le=1000)] = 200
     no_repeat_ngram: NonNegativeInt = 0
     own_vote: Share = 0.1
-
-
-class DecodeParams(Section):
-    split: Literal["val", "test"] = "test"
-    batch_size: PositiveInt = 64
-    thresholds: list[OpenShare] = [0.3, 0.5, 0.7]
-    precision: InferencePrecision | None = None
-    systems: list[Annotated[str, Field(pattern=_OPTIONAL_SYSTEMS)]] | None = None
-
-    @field_validator("thresholds")
-    @classmethod
-    def _with_default(cls, thresholds: list[float]) -> list[float]:
-        return sorted({*thresholds, DEFAULT_GATE_THRESHOLD})
 
 
 class EvaluateParams(Section):
@@ -243,83 +172,8 @@ class ClusterParams(Section):
     resources: dict[str, ResourceParams] = {}
 
 
-class Params(Section):
-    seed: Annotated[int, Field(ge=0, lt=2**32)]
-    precision: Precision
-    part_size: PositiveInt
-    corpus: CorpusParams
-    blocks: BlockParams
-    features: FeatureParams | None = None
-    conformer: ConformerParams | None = None
-    asr: AsrParams | None = None
-    pretrained: PretrainedParams | None = None
-    bass: BassParams
-    labels: LabelParams
-    adapt: SummaryTrainingParams | None = None
-    retrieval: RetrievalParams | None = None
-    fnet: SequenceTrainingParams | None = None
-    gate: GateParams | None = None
-    scout: ScoutParams | None = None
-    select: SelectParams | None = None
-    search: SearchParams
-    decode: DecodeParams
-    evaluate: EvaluateParams
-    tracking: TrackingParams = TrackingParams()
-    cluster: ClusterParams = ClusterParams()
-
-    @model_validator(mode="after")
-    def _sections_fit(self) -> Self:
-        given = {name for name in set().union(*_BACKBONE_SECTIONS) if getattr(self, name)}
-        if given not in _BACKBONE_SECTIONS:
-            raise ValueError(
-                "give either `features`, `conformer` and `asr` (audio), `pretrained` "
-                "(transcripts), or `features` and `pretrained` (Whisper)"
-            )
-        if self.features and self.pretrained:
-            if self.features.kind != "whisper":
-                raise ValueError("with `pretrained`, features.kind must be whisper")
-            if self.blocks.seconds > _WHISPER_MOST_SECONDS:
-                raise ValueError(f"Whisper takes blocks.seconds up to {_WHISPER_MOST_SECONDS}")
-            if (
-                max(self.search.max_tokens, self.gate.draft_tokens if self.gate else 0)
-                > WHISPER_MOST_TOKENS
-            ):
-                raise ValueError(f"Whisper writes at most {WHISPER_MOST_TOKENS} tokens")
-        if (self.fnet or self.bass.updater == "hierarchical") and not self.conformer:
-            raise ValueError("`fnet` and the hierarchical updater need the conformer")
-        if self.retrieval and self.features:
-            raise ValueError("`retrieval` compares words, so it needs a model of transcripts")
-        if self.select and not (self.scout or self.retrieval):
-            raise ValueError(
-                "`select` sets a policy's threshold, so it needs a `scout` section, or `retrieval`"
-            )
-        return self
-
-
-def read_yaml(path: Path) -> Any:
-    try:
-        # YAML 1.2, as DVC reads it: PyYAML would take 1e-4 for a string.
-        return YAML(typ="safe", pure=True).load("\n".join(read_lines(path)))
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}:{mark.line + 1}" if mark else path
-        cause = " ".join(str(getattr(error, "problem", error)).split())
-        raise InputError(f"{place}: {cause}") from None
-    except (ValueError, KeyError, OverflowError, AssertionError, RecursionError) as error:
-        # ruamel passes these on from dates, tags, escapes, versions and deep nesting.
-        raise InputError(f"{path}: not valid YAML ({error})") from None
-
-
 def parse_as[S: BaseModel](kind: type[S], settings: Any, source: str | Path) -> S:
     try:
         return kind.model_validate(settings)
     except ValidationError as error:
         raise InputError(f"{source}: {describe(error, 'unknown parameter')}") from None
-
-
-def parse_params(settings: Any, source: str | Path) -> Params:
-    return parse_as(Params, settings, source)
-
-
-def load_params(path: Path) -> Params:
-    return parse_params(read_yaml(path), path)

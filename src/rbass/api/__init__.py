@@ -6,25 +6,24 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from rbass.errors import InputError
-from rbass.options import Listening, Options
-from rbass.storage.inputs import Media, Source, name_of, opened
-from rbass.summary.extraction import Extractor
+from rbass.options import Options, RecognitionOptions
+from rbass.runtime.extras import require_extra
+from rbass.storage.inputs import Source, name_of, opened
 from rbass.summary.result import Summary
+from rbass.summary.writers import Writer
+from rbass.summary.writers.extract import ExtractWriter
 from rbass.text.clock import seconds_in
 from rbass.text.readers import is_transcript, parse_transcript, read_transcript
-from rbass.text.sentences import excerpt
+from rbass.text.sentences import excerpt, split
 from rbass.text.tokens import has_letters
 from rbass.text.transcript import Transcript
 
-if TYPE_CHECKING:
-    from rbass.summary.writers.trained import Trained
 
-
-class ListeningArguments(TypedDict, total=False):
-    """The fields of `rbass.options.Listening`."""
+class RecognitionArguments(TypedDict, total=False):
+    """The fields of `rbass.options.RecognitionOptions`."""
 
     language: str | None
     track: int
@@ -34,7 +33,7 @@ class ListeningArguments(TypedDict, total=False):
     recogniser: str
 
 
-class Arguments(ListeningArguments, total=False):
+class Arguments(RecognitionArguments, total=False):
     """The fields of `rbass.options.Options`."""
 
     sentences: int | None
@@ -58,41 +57,51 @@ class Summarizer:
 
     def __init__(self, **options: Unpack[Arguments]) -> None:
         self._options = Options(**_in_seconds(options))
-        self._extract = Extractor(self._options)
 
     def summarize(self, source: Source | Transcript) -> Summary:
         """`source` is a `Transcript`, or a recording or transcript as a path or a binary file."""
         return deque(self._read(source, live=False), maxlen=1)[0]
 
     def stream(self, source: Source | Transcript) -> Iterator[Summary]:
-        """A summary of what has been heard so far, as speech arrives. The last is `final`."""
+        """A summary of what has been said so far, as speech arrives. The last is `final`."""
         return self._read(source, live=True)
 
     def summarize_text(self, text: str) -> Summary:
         """`text` is a transcript itself, in any of the formats that are text."""
         transcript = parse_transcript(text, "<text>", self._options.language)
-        return next(self._summaries(self._wanted(transcript, "<text>"), live=False))
+        return next(self._writer.summaries(self._wanted(transcript, "<text>"), live=False))
 
     def load(self) -> None:
-        """Fetches the trained model now, if there is one, rather than at the first input."""
-        _ = self._trained
+        """Loads any trained model now, rather than at the first input."""
+        _ = self._writer
 
     def for_text(self) -> "Summarizer":
         """With the same models, and without the options that only a recording uses."""
+        self.load()
         twin = copy(self)
         twin._options = self._options.for_text()
         return twin
 
     @cached_property
-    def _trained(self) -> "Trained | None":
-        if not self._options.model:
-            return None
-        from rbass.api.bundles import fetched
+    def _writer(self) -> Writer:
+        options, kind, splitter = self._options, ExtractWriter, split
+        if options.model:
+            require_extra("train", "a trained model")
+            from rbass.api.bundles import fetched
+            from rbass.api.trained import BundleWriter
 
-        with fetched(str(self._options.model)) as folder:
-            from rbass.summary.writers.trained import Trained
+            with fetched(str(options.model)) as folder:
+                return BundleWriter(folder, options)
+        if options.punctuator:
+            require_extra("train", "a trained punctuator")
+            from rbass.punctuation.punctuator import Punctuator
 
-            return Trained(folder, self._options)
+            splitter = Punctuator.load(Path(options.punctuator)).split
+        if options.abstractive:
+            from rbass.summary.writers.abstract import AbstractWriter
+
+            kind = AbstractWriter
+        return kind(options, splitter)
 
     def _read(self, source: Source | Transcript, live: bool) -> Iterator[Summary]:
         if isinstance(source, Transcript):
@@ -101,16 +110,18 @@ class Summarizer:
         with opened(source, live) as media:
             if isinstance(media, Path) and is_transcript(media):
                 transcript = read_transcript(media, self._options.language)
-                yield from self._summaries(self._wanted(transcript, name_of(media)), False)
+                yield from self._writer.summaries(self._wanted(transcript, name_of(media)), False)
             else:
-                yield from self._summaries(media, live)
+                yield from self._writer.summaries(media, live)
 
     def _of_transcript(self, transcript: Transcript) -> Summary:
         """As of the recording that it came from, in which no speech is no error."""
         transcript = replace(transcript, language=self._options.language or transcript.language)
         summary = Summary("", None, transcript.duration)
         if transcript.words:
-            summary = next(self._summaries(self._wanted(transcript, "<transcript>"), live=False))
+            summary = next(
+                self._writer.summaries(self._wanted(transcript, "<transcript>"), live=False)
+            )
         return replace(summary, warnings=[*transcript.warnings, *summary.warnings])
 
     def _wanted(self, transcript: Transcript, name: str) -> Transcript:
@@ -126,15 +137,6 @@ class Summarizer:
             raise InputError(f"{name}: holds no text{' in that time range' if ranged else ''}")
         return transcript
 
-    def _summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
-        if self._trained:
-            return self._trained.summaries(source, live)
-        if isinstance(source, Transcript):
-            return iter([self._extract(source)])
-        from rbass.summary.recording import summaries
-
-        return summaries(source, self._extract, live)
-
 
 def summarize(source: Source | Transcript, **options: Unpack[Arguments]) -> Summary:
     """The summary of a recording or a transcript. Raises `InputError` if it cannot be read."""
@@ -146,11 +148,11 @@ def stream(source: Source | Transcript, **options: Unpack[Arguments]) -> Iterato
     return Summarizer(**options).stream(source)
 
 
-def transcribe(source: Source, **options: Unpack[ListeningArguments]) -> Transcript:
+def transcribe(source: Source, **options: Unpack[RecognitionArguments]) -> Transcript:
     """Every word of a recording, with its times."""
     from rbass.asr import transcribe as transcription
 
     with opened(source) as media:
         if is_transcript(media):
             raise InputError(f"{name_of(media)}: not a recording")
-        return transcription.transcribe(media, Listening(**_in_seconds(options)))
+        return transcription.transcribe(media, RecognitionOptions(**_in_seconds(options)))

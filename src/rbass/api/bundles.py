@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rbass import s3
 from rbass.errors import InputError
+from rbass.storage import s3
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def fetched(location: str) -> Iterator[Path]:
         if s3.is_uri(location):
             folder = _from_s3(location, Path(scratch))
         elif location.startswith(("models:/", "runs:/")):
-            from rbass.workflow.tracking import download
+            from rbass.workflow.tracking.client import download
 
             folder = download(location, Path(scratch))
         elif not (folder := Path(location)).is_dir():

@@ -1,222 +1,88 @@
-"""Clips of one recording in, words out: each in its language, and retried where it went wrong."""
+"""The interface to speech recognisers: clips of one recording in, words out."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import batched, islice
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from pkgutil import resolve_name
 from typing import NamedTuple
 
-import numpy as np
 import regex
 
-from rbass.asr import languages, retry
-from rbass.asr.timing import PAUSE, timed
-from rbass.asr.whisper import Encoded, Hypothesis, Placed, Whisper
-from rbass.audio.buffer import AudioBuffer, Clip, frames_in
-from rbass.audio.vad import VOICED
+from rbass.audio.buffer import AudioBuffer, Clip
+from rbass.options import RecognitionOptions
 from rbass.text.transcript import Word
 
+RECOGNISERS = {
+    "whisper": "rbass.asr.whisper.recogniser:WhisperRecogniser",
+}
+"""By family. A model is named as FAMILY:MODEL, or else is Whisper's."""
 # Decoding is bound by reading the weights, which a batch does once for all its clips.
 BATCH = 8
-_RETRIES, _BEAM = 3, 4
-# A second look at a word or a cut takes this much speech on each side, padded to a short window.
-_AROUND, _WORDS_AROUND, _SHORT_WINDOW_SECONDS = frames_in(3), 8, 10
-_DOUBTFUL_SCORE = -0.25
-_SURE_OF_STOP, _LONG_PAUSE_SECONDS = 0.9, 2
-# Whisper punctuates as its prompt does. These are words of most languages.
-_PUNCTUATED_PROMPT = " OK, OK. Hmm?"
-# What Whisper makes of a yawn or an animal, in a clip with no speech.
-_GRUNT = regex.compile(r"(?i)(h*m+|[ua]h+|um+|huh)\W*")
-_STOP = regex.compile(r"(?V1)[\p{Sentence_Terminal}…]\W*$")
+SURE = 0.9
+"""The probability from which a language, or a full stop, is taken as certain."""
+STOP = regex.compile(r"(?V1)[\p{Sentence_Terminal}…]\W*$")
 
 
 class Transcribed(NamedTuple):
     clip: Clip
     words: list[Word]
-    closing: float
+    closing: float = 1.0
     """The probability of the punctuation that ends it."""
 
     @property
     def closed(self) -> bool:
         """Whether it surely ends where a sentence does."""
         ending = self.words[-1].text.rstrip() if self.words else ""
-        trailing_off = ending.endswith(("...", "…"))
-        return self.closing >= _SURE_OF_STOP and bool(_STOP.search(ending)) and not trailing_off
+        return (
+            self.closing >= SURE and bool(STOP.search(ending)) and not ending.endswith(("...", "…"))
+        )
 
 
-class Recogniser:
+class Recogniser(ABC):
     """The words of a clip do not depend on which other clips are transcribed, or in what order."""
 
     def __init__(
         self,
-        model: Whisper,
+        model: str,
         buffer: AudioBuffer,
-        language: str | None,
-        prompt: str = "",
-        careful: bool = True,
+        options: RecognitionOptions,
+        workers: int,
+        careful: bool,
     ) -> None:
-        """`language` forces one. A `careful` recogniser takes a second look at what is doubtful."""
-        self._model, self._buffer, self._prompt, self._careful = model, buffer, prompt, careful
-        self.workers = model.workers
-        self._forced = language or (None if model.multilingual else "en")
-        self.usual = self._forced or "en"
+        """`workers` threads call it at once. If `careful`, it retries what is doubtful."""
+        self.buffer, self.workers, self.careful = buffer, workers, careful
+        self.usual = options.language or "en"
         """The language of speech that is too short or too unclear to tell."""
-        model.check(self.usual)
-        self._identified: tuple[Clip, Encoded] | None = None
-        self._bridges: dict[tuple[int, int], tuple[str, str]] = {}
+
+    @classmethod  # noqa: B027
+    def check(cls, model: str, options: RecognitionOptions) -> None:
+        """Refuses options that it cannot follow, before any audio is read."""
 
     def identify(self, clip: Clip) -> float:
         """Takes a clip's language for the usual one, and gives its probability."""
-        if self._forced:
-            return 1.0
-        self._identified = clip, self._encode(clip)
-        self.usual, probability = languages.likeliest(self._model, self._identified[1])
-        return probability
+        return 1.0
 
-    def transcribe(self, clips: Sequence[Clip]) -> list[Transcribed]:
-        return self._transcribe(clips, self.usual, _RETRIES)
+    @abstractmethod
+    def transcribe(self, clips: Sequence[Clip]) -> list[Transcribed]: ...
 
     def join(self, parts: Iterable[Transcribed]) -> list[Word]:
-        """The words of consecutive clips, without a full stop that only a cut has caused."""
-        words: list[Word] = []
-        before = None
-        for part in parts:
-            if before and part.words and self._careful:
-                words[-1], first = self._across(before, part)
-                part = part._replace(words=[first, *part.words[1:]])
-            words += part.words
-            before = part if part.words else before
-        return words
-
-    def _transcribe(self, clips: Sequence[Clip], usual: str, retries: int) -> list[Transcribed]:
-        stretches = [self._stretches(clip, usual) for clip in clips]
-        jobs = [(encoded, each) for one in stretches for _, encoded, tried in one for each in tried]
-        hypotheses = (
-            hypothesis
-            for batch in batched(jobs, BATCH)
-            for hypothesis in self._model.decode(batch, self._prompt, forbid_repeats=not retries)
-        )
-        transcribed = []
-        for clip, one in zip(clips, stretches, strict=True):
-            parts = []
-            for stretch, encoded, tried in one:
-                best = max(islice(hypotheses, len(tried)), key=lambda each: each.score)
-                parts += self._mended(stretch, encoded, best, retries)
-            words = self.join(parts)
-            if all(_GRUNT.fullmatch(word.text) for word in words):
-                transcribed.append(Transcribed(clip, [], 0))
-            else:
-                transcribed.append(Transcribed(clip, words, parts[-1].closing))
-        return transcribed
-
-    def _stretches(self, clip: Clip, usual: str) -> list[tuple[Clip, Encoded, list[str]]]:
-        """The parts of a clip that differ in language, with the languages to try for each."""
-        model, whole = self._model, self._encode(clip)
-        if self._forced:
-            return [(clip, whole, [self._forced])]
-        stretches = []
-        for part, guess in languages.stretches(model, self._buffer, clip, whole):
-            encoded = whole if len(part) == len(clip) else self._encode(part)
-            stretches.append((part, encoded, languages.candidates(model, encoded, guess, usual)))
-        if all(tried == [usual] for *_, tried in stretches):
-            return [(clip, whole, [usual])]
-        return stretches
-
-    def _mended(
-        self, clip: Clip, encoded: Encoded, found: Hypothesis, retries: int
-    ) -> list[Transcribed]:
-        """Where Whisper skips speech or loops, that part is cut out and transcribed again."""
-        voiced = self._buffer.voicing(clip) > VOICED
-        words, again = self._searched(encoded, found, voiced), list[Clip]()
-        if retries and (fault := retry.first_fault(words, voiced)) is not None:
-            words, again = retry.salvage(self._buffer, clip, words, fault)
-        if self._careful and found.language == "en":
-            words = self._with_negations(clip, encoded, words)
-        kept = clip[: len(clip) - sum(map(len, again))]
-        parts = list(_between_pauses(kept, words, timed(self._buffer, clip, words, found.language)))
-        return parts + (self._transcribe(again, found.language, retries - 1) if again else [])
-
-    def _searched(self, encoded: Encoded, found: Hypothesis, voiced: np.ndarray) -> list[Placed]:
-        """Greedy search does badly on unclear speech, and may stop punctuating altogether."""
-        words, doubtful = found.words, self._careful and found.score < _DOUBTFUL_SCORE
-        for prompt, beam in (self._prompt, _BEAM), (self._prompt or _PUNCTUATED_PROMPT, 1):
-            if not (words and (doubtful or retry.lacks_punctuation(words))):
-                break
-            other = self._model.decode([(encoded, found.language)], prompt, beam)[0].words
-            sound = other and retry.first_fault(other, voiced) is None
-            if sound and not retry.lacks_punctuation(other):
-                words = other
-            doubtful = False
-        return words
-
-    def _with_negations(self, clip: Clip, encoded: Encoded, words: list[Placed]) -> list[Placed]:
-        """Where "do" may well be "don't", the speech around it is transcribed on its own."""
-        words = list(words)
-        for n, negated in retry.maybe_negated(words):
-            texts = [word.text for word in words]
-            if (
-                self._model.probability(encoded, "en", "".join(texts[:n]), negated)
-                < retry.PLAUSIBLE
-            ):
-                continue
-            around = clip[max(words[n].start - _AROUND, 0) : words[n].start + _AROUND]
-            second = self._second_look(around, "en", self._prompt)
-            texts[n] = f"{negated} "
-            same = retry.aligned(texts, [word.text for word in second])
-            if n in same and same.get(n + 1) == same[n] + 1:
-                words[n] = words[n]._replace(text=texts[n], confidence=second[same[n]].confidence)
-        return words
-
-    def _across(self, before: Transcribed, after: Transcribed) -> tuple[Word, Word]:
-        """The words on either side of a cut, as they are written when the cut is not there."""
-        last, first = before.words[-1], after.words[0]
-        if (before.closed or "?" in last.text) and not first.text[0].islower():
-            return last, first
-        if last.language != first.language or not _STOP.search(last.text):
-            return last, first
-        if (cut := (int(before.clip[-1]), int(after.clip[0]))) not in self._bridges:
-            self._bridges[cut] = self._bridge(before, after)
-        ending, opening = self._bridges[cut]
-        if _STOP.search(ending):
-            return last, first
-        if opening[0].islower():
-            first = first._replace(text=first.text[0].lower() + first.text[1:])
-        return last._replace(text=retry.punctuated_like(last.text, ending)), first
-
-    def _bridge(self, before: Transcribed, after: Transcribed) -> tuple[str, str]:
-        """The two words at a cut, from a transcription of the speech on both sides of it."""
-        head, earlier = before.clip[-_AROUND:], before.words[-_WORDS_AROUND:]
-        around = np.concatenate([head, after.clip[:_AROUND]])
-        # Without the pause, only the words and their melody can end the sentence.
-        silent = self._buffer.voicing(around) <= VOICED
-        silent &= np.abs(np.arange(len(around)) - len(head)) < frames_in(0.5)
-        around = np.delete(around, np.flatnonzero(silent)[PAUSE:-PAUSE])
-        near, at = [word.text for word in (*earlier, *after.words[:_WORDS_AROUND])], len(earlier)
-        # Whisper sometimes only echoes a prompt.
-        for prompt in _PUNCTUATED_PROMPT, "":
-            words = self._second_look(around, earlier[-1].language or self.usual, prompt)
-            same = retry.aligned(near, [word.text for word in words])
-            if at - 1 in same and at in same:
-                return words[same[at - 1]].text, words[same[at]].text
-        return near[at - 1], near[at]
-
-    def _second_look(self, clip: Clip, language: str, prompt: str) -> list[Placed]:
-        encoded = self._model.encode(self._buffer.samples(clip), _SHORT_WINDOW_SECONDS)
-        return self._model.decode([(encoded, language)], prompt)[0].words
-
-    def _encode(self, clip: Clip) -> Encoded:
-        """One clip at a time, which is faster than a batch, as more stays in the CPU's cache."""
-        if self._identified and self._identified[0] is clip:
-            return self._identified[1]
-        return self._model.encode(self._buffer.samples(clip))
+        """The words of consecutive clips."""
+        return [word for part in parts for word in part.words]
 
 
-def _between_pauses(clip: Clip, placed: list[Placed], words: list[Word]) -> Iterator[Transcribed]:
-    """A long pause makes Whisper end a sentence as a cut does, so it is treated as one."""
-    first = start = 0
-    for n in range(1, len(words)):
-        if words[n].start - words[n - 1].end > _LONG_PAUSE_SECONDS:
-            low = max(placed[n - 1].start, start)
-            if len(jumps := np.diff(clip[low : placed[n].end + 1])):
-                cut = low + int(jumps.argmax()) + 1
-                yield Transcribed(clip[start:cut], words[first:n], placed[n - 1].closing)
-                first, start = n, cut
-    yield Transcribed(clip[start:], words[first:], placed[-1].closing if placed else 0)
+def check_recogniser(options: RecognitionOptions) -> None:
+    kind, model = _find(options.recogniser)
+    kind.check(model, options)
+
+
+def load_recogniser(
+    buffer: AudioBuffer, options: RecognitionOptions, workers: int, careful: bool = True
+) -> Recogniser:
+    kind, model = _find(options.recogniser)
+    return kind(model, buffer, options, workers, careful)
+
+
+def _find(name: str) -> tuple[type[Recogniser], str]:
+    family, colon, model = name.partition(":")
+    if not (colon and family in RECOGNISERS):
+        family, model = "whisper", name
+    return resolve_name(RECOGNISERS[family]), model

@@ -7,33 +7,25 @@ from itertools import chain, islice
 from queue import SimpleQueue
 from threading import Thread
 
-from rbass.asr import whisper
-from rbass.asr.languages import main_language
-from rbass.asr.recogniser import BATCH, Recogniser, Transcribed
-from rbass.asr.whisper import Whisper
+from rbass.asr.recogniser import BATCH, Recogniser, Transcribed, check_recogniser, load_recogniser
 from rbass.audio.buffer import AudioBuffer, Clip, frames_in
 from rbass.audio.decode import SAMPLE_RATE, Samples, Warn, excerpt, read_audio
 from rbass.errors import InputError
-from rbass.job import progress, say
-from rbass.options import Listening
+from rbass.options import RecognitionOptions
 from rbass.runtime.engines import cores
+from rbass.runtime.progress import progress, say
 from rbass.storage.inputs import Media, name_of
 from rbass.text.clock import clock
-from rbass.text.transcript import Transcript, Word
+from rbass.text.transcript import Transcript, Word, main_language
 
 _MOST_WORKERS = 4
 _FRAMES_TO_TELL_LANGUAGE = frames_in(4)
 NO_SPEECH = "No speech found"
 
 
-def for_many_clips(name: str) -> Whisper:
+def workers_for(clips: int) -> int:
     """Batches side by side are faster than threads within a batch."""
-    workers = min(cores(), _MOST_WORKERS)
-    return whisper.load(name, workers, cores() // workers)
-
-
-def for_few_clips(name: str) -> Whisper:
-    return whisper.load(name, 1, cores())
+    return min(cores(), _MOST_WORKERS) if clips > 1 else 1
 
 
 def collecting(warnings: list[str]) -> Warn:
@@ -45,7 +37,7 @@ def collecting(warnings: list[str]) -> Warn:
 
 
 def read_excerpt(
-    media: Media, options: Listening, warn: Warn, live: bool, reaching: float = 0
+    media: Media, options: RecognitionOptions, warn: Warn, live: bool, reaching: float = 0
 ) -> Iterator[Samples]:
     """The track and the stretch that were asked for. It must go past its start, and `reaching`."""
     chunks = read_audio(media, options.track, 1 if live else 10, warn)
@@ -95,21 +87,20 @@ def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
 def words_so_far(
     buffer: AudioBuffer,
     media: Media,
-    options: Listening,
+    options: RecognitionOptions,
     warn: Warn,
     live: bool = False,
     careful: bool = True,
 ) -> Iterator[list[Word]]:
     """All the accurate recogniser's words; if `live`, again whenever more speech has arrived."""
-    prompt = whisper.prompt_for(options.recogniser, options.terms)
+    check_recogniser(options)
     clips = buffer.fill(read_excerpt(media, options, warn, live), live)
     recogniser, parts = None, list[Transcribed]()
     for group in map(iter, as_they_come(clips) if live else [clips]):
         if not (opening := list(islice(group, 2))):
             continue
         if not recogniser:
-            model = (for_many_clips if len(opening) > 1 else for_few_clips)(options.recogniser)
-            recogniser = Recogniser(model, buffer, options.language, prompt, careful)
+            recogniser = load_recogniser(buffer, options, workers_for(len(opening)), careful)
             recogniser.identify(opening[0])
         parts += transcribe_clips(recogniser, chain(opening, group))
         words = recogniser.join(parts)
@@ -117,7 +108,7 @@ def words_so_far(
         yield words
 
 
-def transcribe(media: Media, options: Listening, careful: bool = True) -> Transcript:
+def transcribe(media: Media, options: RecognitionOptions, careful: bool = True) -> Transcript:
     """Unless `careful`, doubtful passages get no second look."""
     warnings: list[str] = []
     warn = collecting(warnings)

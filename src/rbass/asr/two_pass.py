@@ -5,17 +5,16 @@ The second pass takes the clips that `transcribe` would, so a quotation has the 
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from rbass.asr import whisper
-from rbass.asr.languages import SURE, main_language
-from rbass.asr.recogniser import Recogniser, Transcribed
-from rbass.asr.transcribe import for_few_clips, for_many_clips, transcribe_clips
+from rbass.asr.recogniser import SURE, Recogniser, Transcribed, check_recogniser, load_recogniser
+from rbass.asr.transcribe import transcribe_clips, workers_for
 from rbass.audio.buffer import AudioBuffer, Clip
 from rbass.options import ENGLISH_DRAFT, OTHER_DRAFT, Options
-from rbass.text.transcript import Transcript, Word
+from rbass.text.transcript import Transcript, Word, main_language
 
 # Up to this many clips, a draft would cost as much as it saves.
 _WITHOUT_DRAFT = 2
@@ -34,8 +33,8 @@ class TwoPass:
     ) -> None:
         """`check` is given the opening's language, and may refuse it before the work is done."""
         self._buffer, self._options, self._live, self._check = buffer, options, live, check
-        self._prompt = whisper.prompt_for(options.recogniser, options.terms)
-        self.gated = not options.keep_all
+        check_recogniser(options)
+        self.drafts = not options.keep_all
         """Whether the first pass is only a draft."""
         self._first: Recogniser | None = None
         self._second: Recogniser | None = None
@@ -112,15 +111,17 @@ class TwoPass:
     def _begin(self, opening: list[Clip]) -> Recogniser:
         options, buffer = self._options, self._buffer
         if not self._live and len(opening) <= _WITHOUT_DRAFT:
-            self.gated = False
-        load = for_few_clips if self._live or len(opening) == 1 else for_many_clips
+            self.drafts = False
+        workers = 1 if self._live else workers_for(len(opening))
 
         def drafter(name: str) -> Recogniser:
             # No terms: shown a prompt, a small model repeats it more often than it learns from it.
-            return Recogniser(load(name), buffer, options.language, careful=False)
+            return load_recogniser(
+                buffer, replace(options, recogniser=name, terms=()), workers, False
+            )
 
-        if not self.gated:
-            first = Recogniser(load(options.recogniser), buffer, options.language, self._prompt)
+        if not self.drafts:
+            first = load_recogniser(buffer, options, workers)
             first.identify(opening[0])
         else:
             language = options.language
@@ -139,8 +140,8 @@ class TwoPass:
 
     def _recogniser(self) -> Recogniser:
         if not self._second:
-            model = (for_few_clips if self._live else for_many_clips)(self._options.recogniser)
-            self._second = Recogniser(model, self._buffer, self._options.language, self._prompt)
+            workers = 1 if self._live else workers_for(_BATCH)
+            self._second = load_recogniser(self._buffer, self._options, workers)
         return self._second
 
     def _transcribe(self, numbers: set[int]) -> None:

@@ -12,7 +12,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from rbass.errors import InputError
-from rbass.job import say
+from rbass.runtime.progress import say
 from rbass.storage.inputs import Media, name_of
 from rbass.text.clock import clock
 

@@ -10,12 +10,12 @@ from espnet2.legacy.nets.batch_beam_search import BatchBeamSearch
 from espnet2.legacy.nets.scorers.length_bonus import LengthBonus
 from torch import Tensor
 
+from rbass.bass.backbones.conformer import Conformer
+from rbass.bass.decoding.search import Search
+from rbass.bass.encodings import frozen_encoder
 from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
-from rbass.model.conformer import Conformer
-from rbass.model.encodings import frozen_encoder
-from rbass.model.search import Search
-from rbass.nn.runtime import Runtime
+from rbass.nn.device import Runtime
 from rbass.params import ConformerParams, SearchParams
 
 _WARM_UP_TOKENS = 3

@@ -10,9 +10,9 @@ import soundfile
 
 from rbass.audio.decode import SAMPLE_RATE, read_audio
 from rbass.bench.measure import compare, measure
-from rbass.data.fbank import fbank
 from rbass.errors import InputError
-from rbass.frames import FRAMES_PER_SECOND
+from rbass.features.fbank import fbank
+from rbass.features.frames import FRAMES_PER_SECOND
 from rbass.params import FeatureParams
 
 _FILES, _SHORTEST, _LONGEST = 60, 3, 40

@@ -9,17 +9,17 @@ from typing import Any
 
 from torch import Tensor
 
+from rbass.bass.bundle import Bundle
+from rbass.bass.drafts import Drafts
+from rbass.bass.loop import RecordingState
+from rbass.bass.online import Online, Verdict
+from rbass.bass.policies.base import AfterEncoder
+from rbass.bass.policies.gate import Gate
+from rbass.bass.policies.scout import Scout
 from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import OUTPUT_TOKENS, PAPER, endless_conformer, noise_blocks
-from rbass.model.backbone import Backbone
-from rbass.model.bundle import Bundle
-from rbass.model.gate import Drafts, Gate
-from rbass.model.live import Live, Verdict
-from rbass.model.loop import Reading
-from rbass.model.scout import Scout
-from rbass.nn.runtime import Runtime
+from rbass.nn.device import Runtime
 from rbass.params import BlockParams, ConformerParams, InferencePrecision, SearchParams
-from rbass.records import Block
 
 _BLOCKS, _WARM_UP_BLOCKS = 10, 4
 # Five recordings that keep 7 blocks of 50. The paper's gate must keep the first.
@@ -35,22 +35,22 @@ def _patterned(recording: str, index: int) -> float:
 class _PatternedScout(Scout):
     """Does all of a scout's work, then answers from the pattern."""
 
-    def relevance(
+    def relevance(self, bundle: Bundle, recordings: Sequence[RecordingState]) -> list[list[float]]:
+        super().relevance(bundle, recordings)
+        return [[_patterned(*block.key) for block in each.blocks] for each in recordings]
+
+
+class _PatternedGating(Online):
+    def _judge(
         self,
-        backbone: Backbone,
-        recordings: Sequence[Sequence[Block]],
-        contexts: Sequence[Tensor] | None = None,
-    ) -> tuple[list[list[float]], Sequence[Tensor]]:
-        _, contexts = super().relevance(backbone, recordings, contexts)
-        return [[_patterned(*block.key) for block in blocks] for blocks in recordings], contexts
-
-
-class _PatternedGating(Live):
-    def judge(
-        self, readings: Sequence[Reading], index: int, encoded: Sequence[Tensor], drafts: Drafts
+        policy: AfterEncoder,
+        drafts: Drafts,
+        streams: Sequence[Any],
+        index: int,
+        encoded: Sequence[Tensor],
     ) -> list[float]:
-        super().judge(readings, index, encoded, drafts)
-        return [_patterned(reading.key[0], index) for reading in readings]
+        super()._judge(policy, drafts, streams, index, encoded)
+        return [_patterned(stream.key[0], index) for stream in streams]
 
 
 def run(
@@ -68,29 +68,31 @@ def run(
     groups = list(batched(recordings, len(recordings) if together else 1))
     dropped: dict[str, float] = {}
 
-    def read(name: str, live: Live, streaming: bool) -> None:
-        events = [each for group in groups for each in live.read(*group, streaming=streaming)]
+    def read(name: str, online: Online, streaming: bool) -> None:
+        events = [each for group in groups for each in online.read(*group, streaming=streaming)]
         verdicts = [each.kept for each in events if isinstance(each, Verdict)]
         dropped[name] = 100 * verdicts.count(False) / len(verdicts)
 
-    def warm_up(live: Live, streaming: bool) -> None:
+    def warm_up(online: Online, streaming: bool) -> None:
         openings = (blocks[:_WARM_UP_BLOCKS] for blocks in groups[0])
-        deque(live.read(*openings, streaming=streaming), maxlen=0)
+        deque(online.read(*openings, streaming=streaming), maxlen=0)
 
     cases = []
     for beam in sorted(beams, reverse=True):
         search = SearchParams(beam=beam, max_tokens=OUTPUT_TOKENS)
         bundle = Bundle(backbone, BlockParams(), search=search)
         systems = {
-            "bass": Live(bundle, runtime),
-            "scout": Live(replace(bundle, scout=scout.to(runtime.device).eval()), runtime),
-            "gate": _PatternedGating(replace(bundle, gate=gate.to(runtime.device).eval()), runtime),
+            "bass": Online(bundle, runtime),
+            "scout": Online(replace(bundle, policy=scout.to(runtime.device).eval()), runtime),
+            "gate": _PatternedGating(
+                replace(bundle, policy=gate.to(runtime.device).eval()), runtime
+            ),
         }
         for mode, streaming in (("streaming", True), ("final", False)):
             seconds = measure(
-                {name: partial(read, name, live, streaming) for name, live in systems.items()},
+                {name: partial(read, name, online, streaming) for name, online in systems.items()},
                 repeats,
-                {name: partial(warm_up, live, streaming) for name, live in systems.items()},
+                {name: partial(warm_up, online, streaming) for name, online in systems.items()},
             )
             cases += [
                 {

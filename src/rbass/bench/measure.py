@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from statistics import median
 from typing import Any
 
-from rbass.job import say
+from rbass.runtime.progress import say
 
 Seconds = dict[str, list[float]]
 Sides = Mapping[str, Callable[[], object]]

@@ -6,9 +6,9 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from rbass.model.conformer import SPECIAL_TOKENS, Conformer
+from rbass.bass.backbones.conformer import SPECIAL_TOKENS, Conformer
+from rbass.bass.blocks import Block
 from rbass.params import ConformerParams
-from rbass.records import Block
 
 FEATURES = 43
 BLOCK_FRAMES = 1000

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 import torch
 from espnet2.tasks.asr import ASRTask
+from espnet2.train.delivery import Delivery
 from espnet2.train.distributed_utils import DistributedOption
-from espnet2.train.reporter import Reporter
 from espnet2.train.trainer import Trainer
 
+from rbass.bass.backbones.conformer import SPECIAL_TOKENS
+from rbass.bass.blocks import Block, Example
 from rbass.bench.measure import compare, measure
 from rbass.bench.subjects import BLOCK_FRAMES, FEATURES, PAPER, conformer
-from rbass.frames import FEATURE_TYPE, FRAMES_PER_SECOND, StoredFrames, load_all
-from rbass.model.conformer import SPECIAL_TOKENS
-from rbass.model.padding import pad
-from rbass.nn.runtime import Runtime
+from rbass.features.frames import FEATURE_TYPE, FRAMES_PER_SECOND, StoredFrames, load_all
+from rbass.nn.device import Runtime
+from rbass.nn.padding import pad
 from rbass.params import AsrParams, ConformerParams, Precision
-from rbass.records import Block, Example
 from rbass.training.recognition import Recognition
 from rbass.training.trainer import Stepper
 
@@ -102,14 +102,14 @@ def _espnet_steps(
     batches = [_espnet_batch(some) for some in batched(ordered, _BATCH_SIZE)]
 
     def take(steps: int) -> None:
-        with Reporter(epoch=1).observe("train") as reporter:
+        with Delivery(epoch=1).observe("train") as delivery:
             Trainer.train_one_epoch(
                 model=model,
                 iterator=batches[-steps:],
                 optimizers=optimizers,
                 schedulers=[None],
                 scaler=None,
-                reporter=reporter,
+                delivery=delivery,
                 summary_writer=None,
                 options=Trainer.build_options(settings),
                 distributed_option=DistributedOption(),

@@ -5,27 +5,26 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from rbass.cli.origins import Origins
-from rbass.cli.tasks import Plan, Task
+from rbass.cli.tasks import Task, Tasks
 from rbass.errors import InputError, NotATranscript, explain, printable
-from rbass.job import say
+from rbass.formats import Format
+from rbass.formats.json import line as json_line
+from rbass.runtime.progress import say
 from rbass.storage.destinations import StreamError
 from rbass.storage.receipts import ResultFile
-
-# JSON allows these as they are, and a terminal obeys some.
-_UNESCAPED_CONTROLS = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
 
 
 class Batch:
     def __init__(
         self,
-        plan: Plan,
-        suffix: str,
+        plan: Tasks,
+        chosen: Format,
         work: Callable[[Task], Iterator[str]],
         options: Mapping[str, Any],
     ) -> None:
         """`work` gives a result, or several that replace each other."""
-        self._plan, self._suffix, self._work = plan, suffix, work
-        self._origins = Origins(options)
+        self._plan, self._format, self._work = plan, chosen, work
+        self._origins = Origins(options, chosen.names_input)
 
     def run(self) -> bool:
         """Whether every input has its result."""
@@ -74,21 +73,16 @@ class Batch:
         say(f"{label}: done already, in {file.path} (--force redoes it)")
         if task.stream:
             text = file.path.read_bytes().decode()
-            if self._suffix == "json":
+            if self._format.name == "json":
                 # The input may have gone by another path then.
-                text = json_line(task, json.loads(text) | {"file": str(task.input.path)})
+                text = json_line(json.loads(text) | {"file": str(task.input.path)})
             self._show(task, text)
 
     def _show(self, task: Task, text: str) -> None:
         if task.stream:
-            headed = len(self._plan.tasks) > 1 and self._suffix == "txt"
+            headed = len(self._plan.tasks) > 1 and self._format.name == "text"
             heading = f"==> {printable(str(task.input.path))} <==\n" if headed else ""
             task.stream.write(_encoded(heading + text))
-
-
-def json_line(task: Task, fields: dict[str, Any]) -> str:
-    line = json.dumps({"file": str(task.input.path), **fields}, ensure_ascii=False)
-    return line.translate(_UNESCAPED_CONTROLS)
 
 
 def _encoded(text: str) -> bytes:

@@ -13,6 +13,7 @@ import typer
 from typer import Argument, Option
 
 from rbass.options import RECOGNISER
+from rbass.runtime.extras import require_extra
 
 app = typer.Typer(help="Time rbass beside a peer, in one run.", no_args_is_help=True)
 
@@ -83,13 +84,14 @@ def summarize(
 
 
 def _report(name: str, threads: int | None, as_json: bool, *arguments: object) -> None:
+    require_extra("train", "bench")
     if threads:
         # The numerical libraries read these once, as they load.
         for library in ("OMP", "MKL", "OPENBLAS"):
             os.environ[f"{library}_NUM_THREADS"] = str(threads)
     from rbass.bench.measure import hardware
     from rbass.runtime.allocator import reuse_freed_memory
-    from rbass.storage.files import to_yaml
+    from rbass.storage.yaml_files import to_yaml
 
     reuse_freed_memory()
     with redirect_stdout(sys.stderr):  # the peers print

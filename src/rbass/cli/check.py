@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from rbass.errors import InputError
+from rbass.runtime.extras import require_extra
 
 app = typer.Typer()
 _RECURRING_SHOWN = 3
@@ -29,9 +30,10 @@ def check(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """List a corpus's problems, its size, and what recurs across its splits."""
-    from rbass.data.survey import survey
+    require_extra("pipeline", "check")
+    from rbass.corpus.check import check_corpus
 
-    found = survey(corpus, media, run_commands, align, listen)
+    found = check_corpus(corpus, media, run_commands, align, listen)
     if as_json:
         print(json.dumps(found))
     else:
@@ -46,7 +48,7 @@ def check(
 
 
 def _table(groups: list[dict[str, Any]]) -> list[str]:
-    from rbass.data.survey import LENGTHS
+    from rbass.corpus.check import LENGTHS
 
     rows = [["split", "recordings", "hours", *(name.replace("_", " ") for name in LENGTHS)]]
     for group in groups:

@@ -16,16 +16,14 @@ _DEPTHS = (1, 2, 3)
 
 
 class Origins:
-    def __init__(self, options: Mapping[str, Any]) -> None:
-        self._given = options
+    def __init__(self, options: Mapping[str, Any], names_input: bool) -> None:
+        self._given, self._names_input = options, names_input
 
     def of(self, source: Path, result: Path) -> str | None:
         """None for a pipe, as what it holds is not known beforehand."""
         if source == STDIN or not os.path.isfile(source):
             return None
-        # These name the input, in a link or in a field.
-        named = result.suffix in (".html", ".json")
-        place = named and os.path.relpath(source.resolve(), result.parent)
+        place = self._names_input and os.path.relpath(source.resolve(), result.parent)
         return hashlib.sha256(ascii((sha256(source), place, self._options)).encode()).hexdigest()
 
     @cached_property

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 from rbass.cli.process import unwind_on_signals
 from rbass.errors import InputError
+from rbass.runtime.extras import require_extra
 
 app = typer.Typer()
 
@@ -31,14 +32,16 @@ def init(
     ] = None,
 ) -> None:
     """Start a DVC project from a recipe."""
+    require_extra("pipeline", "init")
     from rbass.cluster.render import render
+    from rbass.experiments.projects import load_pipeline, start
     from rbass.storage.rollback import undone_on_failure
     from rbass.workflow import project
 
     unwind_on_signals()
     with undone_on_failure(project.own_paths(folder)):
-        project.create(folder, recipe, corpus, language, punctuator)
-        render(folder)
+        start(folder, recipe, corpus, language, punctuator)
+        render(load_pipeline(folder / project.PARAMS_FILE), folder)
     print(f"Settings are in {folder / project.PARAMS_FILE}. To run:")
     print(f"  cd {shlex.quote(str(folder))} && dvc repro")
 
@@ -48,9 +51,11 @@ def render(
     check: Annotated[bool, Option("--check", help="Write nothing; fail if it is stale.")] = False,
 ) -> None:
     """Check params.yaml, and write dvc.yaml, components/ and pipelines/ from it."""
+    require_extra("pipeline", "render")
     from rbass.cluster.render import render
+    from rbass.experiments.projects import load_pipeline
 
-    render(Path(), check)
+    render(load_pipeline(), Path(), check)
 
 
 @app.command()
@@ -69,21 +74,21 @@ def stage(
     uri_file: Annotated[Path | None, Option(help="With --store: gets the output's URI.")] = None,
 ) -> None:
     """Run one stage, of the project in this folder or in a pod."""
-    if store is None:
-        from rbass.workflow.local import fans_out, run_stage
-
-        if given or uri_file or shard != "1/1" or params != "{}":
-            raise InputError("--params, --input, --shard and --uri-file need --store")
-        shards = processes if processes > 1 and fans_out(name) else 1
-        _become_trainers(processes // shards)
-        run_stage(name, shards)
-        return
-
-    _become_trainers(processes)
-
+    require_extra("pipeline", "stage")
+    from rbass.experiments.projects import load_pipeline, pipeline_of_pod
+    from rbass.workflow.local import run_stage
     from rbass.workflow.pod import run_step
 
-    if uri := run_step(name, params, store, run, given or [], shard):
+    if store is None and (given or uri_file or shard != "1/1" or params != "{}"):
+        raise InputError("--params, --input, --shard and --uri-file need --store")
+    pipeline = load_pipeline() if store is None else pipeline_of_pod(params)
+    chosen = pipeline.stage(name)
+    require_extra(chosen.extra, f"the stage {name}")
+    shards = processes if store is None and chosen.fans_out else 1
+    _become_trainers(processes // shards)
+    if store is None:
+        run_stage(pipeline, name, shards)
+    elif uri := run_step(pipeline, name, store, run, given or [], shard):
         print(uri)
         if uri_file:
             uri_file.parent.mkdir(parents=True, exist_ok=True)
@@ -108,9 +113,11 @@ def submit(
     wait: Annotated[bool, Option("--wait", help="Show each step's state until the end.")] = False,
 ) -> None:
     """Run the project in this folder on a Kubernetes cluster."""
+    require_extra("cluster", "submit")
     from rbass.cluster.submit import submit
+    from rbass.experiments.projects import load_pipeline
 
-    submit(to, host, images, sweep, dry_run, wait)
+    submit(load_pipeline(), to, host, images, sweep, dry_run, wait)
 
 
 @app.command()
@@ -118,13 +125,14 @@ def sync(
     store: Annotated[str | None, Option(help="A cluster's S3 prefix, not this folder.")] = None,
 ) -> None:
     """Give MLflow the runs that it missed during an outage."""
+    require_extra("pipeline", "sync")
     from rbass.workflow import local, pod
     from rbass.workflow.object_store import ObjectStore
-    from rbass.workflow.reporter import deliver_waiting
+    from rbass.workflow.tracking.delivery import deliver_waiting
 
     with tempfile.TemporaryDirectory() as folder:
-        shelf = pod.undelivered(ObjectStore(store), Path(folder)) if store else local.UNDELIVERED
-        if waiting := deliver_waiting(shelf):
+        folders = pod.undelivered(ObjectStore(store), Path(folder)) if store else local.UNDELIVERED
+        if waiting := deliver_waiting(folders):
             raise InputError(f"{waiting} runs are still waiting for MLflow")
 
 
@@ -134,6 +142,7 @@ def ui(
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
     """Open this project's runs in MLflow."""
-    from rbass.workflow.store import open_ui
+    require_extra("pipeline", "ui")
+    from rbass.workflow.tracking.server import open_ui
 
     raise typer.Exit(open_ui(port, browser))

@@ -9,7 +9,8 @@ from threading import Thread
 
 from rbass.storage.destinations import Stream
 
-_STOPS = (signal.SIGTERM, signal.SIGHUP)
+# Windows has no SIGHUP.
+_STOPS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 _SECONDS_TO_UNWIND = 3
 
 

@@ -3,29 +3,31 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import quote
 
 import typer
 from typer import Argument, Option
 
-from rbass.cli.batch import Batch, json_line
+from rbass.cli.batch import Batch
 from rbass.cli.origins import model_files
 from rbass.cli.process import unwind_on_signals
 from rbass.cli.tasks import Planner, Task
 from rbass.errors import InputError, printable
+from rbass.formats import Format, Source, formats_of
 from rbass.options import RECOGNISER, REWRITER
 from rbass.storage.inputs import MEDIA_SUFFIXES
 from rbass.text.clock import clock
 
 if TYPE_CHECKING:
-    from rbass.api import Summary
+    SummaryFormat = str
+    TranscriptFormat = str
+else:
+    SummaryFormat = Literal[*formats_of("summary")]
+    TranscriptFormat = Literal[*formats_of("transcript")]
 
 app = typer.Typer()
 
-SummaryFormat = Literal["text", "markdown", "html", "json"]
-TranscriptFormat = Literal["text", "srt", "vtt", "json"]
-_SUFFIXES = {"text": "txt", "markdown": "md"}
 _OTHER_FORMATS = ("doc", "docx", "odt", "pdf", "xlsx", "csv", "html", "srt", "vtt")
 _FORMAT_HELP = "[default: by the name of --out, else text]"
 
@@ -84,9 +86,9 @@ def summarize(
 
     unwind_on_signals()
     take_over_allocator()
-    suffix = _suffix(form, as_json, out, get_args(SummaryFormat))
+    chosen = _format("summary", form, as_json, out)
     options = dict(
-        **_listening(language, track, start, end, terms, recogniser),
+        **_recognition(language, track, start, end, terms, recogniser),
         sentences=sentences,
         words=words,
         abstractive=abstractive,
@@ -98,10 +100,10 @@ def summarize(
     )
     summarizer = Summarizer(**options)
     planner = Planner(
-        "summary", suffix, MEDIA_SUFFIXES | SUFFIXES, out, force, model_files(options)
+        "summary", chosen, MEDIA_SUFFIXES | SUFFIXES, out, force, model_files(options)
     )
     plan = planner.plan(files or [])
-    if stream and suffix == "html" and any(task.stream for task in plan.tasks):
+    if stream and not chosen.joinable and any(task.stream for task in plan.tasks):
         raise InputError("a page that is kept up to date needs a file: give --out")
     summarizer.load()
     # Among recordings, a transcript is no reason to refuse --track or --draft.
@@ -112,17 +114,17 @@ def summarize(
         text_among_recordings = mixed and os.path.isfile(path) and is_transcript(path)
         fitting = summarizer.for_text() if text_among_recordings else summarizer
         if not stream:
-            yield _render(fitting.summarize(task.source), task, suffix)
+            yield chosen.render("summary", fitting.summarize(task.source), _source(task))
             return
         shown = None
         for summary in fitting.stream(task.source):
-            text = _render(summary, task, suffix)
-            if task.file or suffix == "json":
+            text = chosen.render("summary", summary, _source(task))
+            if task.file or chosen.name == "json":
                 yield text
             elif text != shown:
                 yield f"--- after {clock(summary.duration or 0)} ---\n{(shown := text)}"
 
-    raise typer.Exit(not Batch(plan, suffix, work, options).run())
+    raise typer.Exit(not Batch(plan, chosen, work, options).run())
 
 
 @app.command()
@@ -141,27 +143,21 @@ def transcribe(
 ) -> None:
     """Transcribe audio or video, with a time for every word."""
     from rbass import api
-    from rbass.formats import transcripts
     from rbass.runtime.engines import take_over_allocator
 
     unwind_on_signals()
     take_over_allocator()
-    suffix = _suffix(form, as_json, out, get_args(TranscriptFormat))
-    options = _listening(language, track, start, end, terms, recogniser)
-    writers = {"txt": transcripts.as_text, "srt": transcripts.as_srt, "vtt": transcripts.as_vtt}
+    chosen = _format("transcript", form, as_json, out)
+    options = _recognition(language, track, start, end, terms, recogniser)
 
     def work(task: Task) -> Iterator[str]:
-        transcript = api.transcribe(task.source, **options)
-        if suffix == "json":
-            yield json_line(task, transcript.to_dict())
-        else:
-            yield writers[suffix](transcript)
+        yield chosen.render("transcript", api.transcribe(task.source, **options), _source(task))
 
-    planner = Planner("transcript", suffix, MEDIA_SUFFIXES, out, force, model_files(options))
-    raise typer.Exit(not Batch(planner.plan(files or []), suffix, work, options).run())
+    planner = Planner("transcript", chosen, MEDIA_SUFFIXES, out, force, model_files(options))
+    raise typer.Exit(not Batch(planner.plan(files or []), chosen, work, options).run())
 
 
-def _listening(
+def _recognition(
     language: str | None,
     track: int,
     start: str,
@@ -179,35 +175,26 @@ def _listening(
     }
 
 
-def _suffix(form: str | None, as_json: bool, out: str | None, formats: tuple[str, ...]) -> str:
-    if as_json and form not in (None, "json"):
-        raise InputError(f"give --json or --format {form}, not both")
-    if form := "json" if as_json else form:
-        return _SUFFIXES.get(form, form)
-    named = Path(out or "").suffix.lower().lstrip(".")
-    if named in [_SUFFIXES.get(each, each) for each in formats]:
-        return named
-    if named in _OTHER_FORMATS:
+def _format(kind: str, name: str | None, as_json: bool, out: str | None) -> Format:
+    formats = formats_of(kind)
+    if as_json and name not in (None, "json"):
+        raise InputError(f"give --json or --format {name}, not both")
+    if name := "json" if as_json else name:
+        return formats[name]
+    suffix = Path(out or "").suffix.lower().lstrip(".")
+    by_suffix = {each.suffix: each for each in formats.values()}
+    if suffix in _OTHER_FORMATS and suffix not in by_suffix:
         raise InputError(
-            f"{out}: cannot be written as {named}; the formats are {', '.join(formats)}"
+            f"{out}: cannot be written as {suffix}; the formats are {', '.join(formats)}"
         )
-    return "txt"
+    return by_suffix.get(suffix, formats["text"])
 
 
-def _render(summary: "Summary", task: Task, suffix: str) -> str:
-    from rbass.formats import summaries
+def _source(task: Task) -> Source:
     from rbass.text.readers import is_transcript
 
-    path, title = task.input.path, printable(task.input.title)
-    if suffix == "json":
-        return json_line(task, summary.to_dict())
-    if suffix == "txt":
-        return summaries.as_text(summary)
-    if suffix == "md":
-        return summaries.as_markdown(summary, title)
-    url = None
+    path, url = task.input.path, None
     if path.is_file() and not is_transcript(path):
-        media = path.resolve()
-        near = task.file and os.path.relpath(media, task.file.real.parent)
-        url = quote(os.fsencode(near)) if near else media.as_uri()
-    return summaries.as_html(summary, title, url)
+        near = task.file and os.path.relpath(path.resolve(), task.file.real.parent)
+        url = quote(os.fsencode(Path(near).as_posix())) if near else path.resolve().as_uri()
+    return Source(path, printable(task.input.title), url)

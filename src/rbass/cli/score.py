@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from rbass.runtime.extras import require_extra
+
 app = typer.Typer()
 
 
@@ -32,6 +34,7 @@ def score(
     fp32: Annotated[bool, Option("--fp32", help="Never run the models in bf16.")] = False,
 ) -> None:
     """Score summaries against references, from 0 to 100."""
+    require_extra("score", "score")
     from rbass.cli.process import standard_output
     from rbass.errors import InputError
     from rbass.metrics.aligned import read_aligned

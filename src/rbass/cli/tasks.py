@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rbass.cli.process import standard_output
 from rbass.errors import InputError
+from rbass.formats import FORMATS, Format
 from rbass.storage.destinations import (
     Identity,
     NamedFile,
@@ -23,9 +24,7 @@ from rbass.storage.inputs import MEDIA_SUFFIXES, Source
 from rbass.storage.receipts import ResultFile, receipt_of
 
 STDIN = Path("-")
-# Several results in these formats can follow each other in one stream.
-_JOINABLE = ("txt", "md", "json")
-_RESULT_SUFFIXES = frozenset((".txt", ".md", ".json", ".html", ".srt", ".vtt"))
+_RESULT_SUFFIXES = {f".{each.suffix}" for each in FORMATS}
 
 
 class Input(NamedTuple):
@@ -52,7 +51,7 @@ class Task(NamedTuple):
 
 
 @dataclass
-class Plan:
+class Tasks:
     tasks: list[Task]
     single: bool
     """Whether the user named just one file."""
@@ -63,7 +62,7 @@ class Plan:
 class Planner:
     kind: str
     """What a result is, as in `talk.mp3.summary.txt`."""
-    suffix: str
+    format: Format
     readable: frozenset[str]
     """The suffixes of the files to take from a folder."""
     out: str | None
@@ -73,7 +72,7 @@ class Planner:
     """Further files that the run reads, such as a model's."""
     _left_out: LeftOut = field(default_factory=LeftOut)
 
-    def plan(self, paths: Sequence[Path]) -> Plan:
+    def plan(self, paths: Sequence[Path]) -> Tasks:
         if (not paths or STDIN in paths) and sys.stdin is None:
             raise InputError("stdin: is closed; give a file or a folder")
         out = Path(self.out) if self.out else None
@@ -100,13 +99,13 @@ class Planner:
         self._check_together(tasks)
         # What stands in a result's place is named by its task.
         self._left_out.discard({task.file.path for task in tasks if task.file})
-        return Plan(tasks, single, self._left_out)
+        return Tasks(tasks, single, self._left_out)
 
     def _is_folder(self, out: Path) -> bool:
         return os.path.basename(self.out or "") in ("", ".", "..") or out.is_dir()
 
     def _named(self, out: Path, read: set[Identity]) -> NamedFile:
-        if out.name.endswith(f".{self.kind}.{self.suffix}") and not out.is_symlink():
+        if out.name.endswith(f".{self.kind}.{self.format.suffix}") and not out.is_symlink():
             # With a receipt, a later run over the folder knows it for one of its own.
             return ResultFile(out, read, out.parent, force=True)
         return NamedFile(out, read)
@@ -114,17 +113,17 @@ class Planner:
     def _by_default(self, given: Input, read: set[Identity]) -> Task:
         if not given.folder:
             return Task(given, None, standard_output())
-        stream = standard_output() if self.suffix in _JOINABLE else None
+        stream = standard_output() if self.format.joinable else None
         return Task(given, self._result(given, given.folder, read), stream)
 
     def _result(self, given: Input, root: Path, read: set[Identity]) -> ResultFile:
         within = given.path.parent.relative_to(given.folder or given.path.parent)
-        path = root / within / f"{given.title}.{self.kind}.{self.suffix}"
+        path = root / within / f"{given.title}.{self.kind}.{self.format.suffix}"
         return ResultFile(path, read, root, self.force)
 
     def _check_together(self, tasks: list[Task]) -> None:
-        if self.suffix not in _JOINABLE and len(tasks) > 1 and any(t.stream for t in tasks):
-            raise InputError(f"several files as {self.suffix} need a folder: give --out")
+        if not self.format.joinable and len(tasks) > 1 and any(t.stream for t in tasks):
+            raise InputError(f"several files as {self.format.suffix} need a folder: give --out")
         sources = {os.path.abspath(task.input.path) for task in tasks}
         claimed: dict[str, Path] = {}
         for (path, _), file, _ in tasks:

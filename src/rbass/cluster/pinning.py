@@ -8,13 +8,14 @@ from typing import Any
 from ruamel.yaml import YAML, YAMLError
 
 from rbass.errors import InputError
+from rbass.params import parse_as
 from rbass.storage.files import read_lines
-from rbass.workflow.settings import AnyParams, parse_settings, relocate
+from rbass.workflow.pipeline import Pipeline
 
 _PINNED_IMAGE = re.compile(r"[\w.:/-]+/(\w+)@sha256:[0-9a-f]{64}")
 
 
-def sweep(params: AnyParams, option: str | None) -> list[AnyParams]:
+def sweep(params: Pipeline, option: str | None) -> list[Pipeline]:
     """The parameters at each value of `KEY=VALUE,VALUE…`."""
     if option is None:
         return [params]
@@ -36,13 +37,13 @@ def sweep(params: AnyParams, option: str | None) -> list[AnyParams]:
             if not isinstance(section := section.get(part), dict):
                 raise InputError(f"--sweep: {key}: unknown parameter")
         section[name] = value
-        points.append(parse_settings(settings, "--sweep"))
+        points.append(parse_as(type(params), settings, "--sweep"))
     return points
 
 
-def pin_corpus[P: AnyParams](params: P) -> P:
+def pin_corpus[P: Pipeline](params: P) -> P:
     """Replaces each user's path by its object on the DVC remote, named by its hash."""
-    return relocate(params, lambda _, path: _pinned(Path(path)))
+    return params.relocated(lambda _, path: _pinned(Path(path)))
 
 
 def _pinned(path: Path) -> str:
@@ -72,16 +73,14 @@ def _pinned(path: Path) -> str:
     return f"{uri}#{path.name}"
 
 
-def read_images(path: Path, stages: Iterable[str]) -> dict[str, str]:
-    """Each stage's image, from a file with a `REGISTRY/STAGE@sha256:…` on each line."""
+def read_images(path: Path, names: Iterable[str]) -> dict[str, str]:
+    """Images by name, from a file with a `REGISTRY/NAME@sha256:…` on each line."""
     images = {}
     for number, line in enumerate(map(str.strip, read_lines(path)), 1):
         if match := _PINNED_IMAGE.fullmatch(line):
             images[match[1]] = line
         elif line:
-            raise InputError(
-                f"{path}:{number}: not an image pinned as REGISTRY/STAGE@sha256:DIGEST"
-            )
-    if missing := set(stages) - set(images):
-        raise InputError(f"{path}: no image for {', '.join(sorted(missing))}")
+            raise InputError(f"{path}:{number}: not an image pinned as REGISTRY/NAME@sha256:DIGEST")
+    if missing := set(names) - set(images):
+        raise InputError(f"{path}: no image for {', '.join(sorted(missing))}; run `make push`")
     return images

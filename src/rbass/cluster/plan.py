@@ -9,9 +9,8 @@ from typing import Any
 
 from rbass.errors import InputError
 from rbass.params import ClusterParams
-from rbass.workflow.graph import build_graph, purpose
+from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.runner import fingerprint
-from rbass.workflow.settings import AnyParams
 from rbass.workflow.stage import Resources, Stage
 
 CONFIG_MAP = "rbass"
@@ -67,17 +66,17 @@ def inputs_of(stage: Stage) -> list[str]:
     return ["params", "store", "run", *stage.inputs, "shard", "processes"]
 
 
-def make_plan(points: Sequence[AnyParams], images: Mapping[str, str] | None = None) -> Plan:
+def make_plan(points: Sequence[Pipeline], images: Mapping[str, str] | None = None) -> Plan:
     """Stages that a sweep's points have in common run once."""
     cluster = points[0].cluster
-    plan = Plan(cluster, purpose(points[0]), {"store": cluster.store})
+    plan = Plan(cluster, points[0].purpose, {"store": cluster.store})
     known: dict[str, str] = {}
     first_to_train: dict[str, str] = {}
     for number, params in enumerate(points, 1):
         suffix = f"-{number}" if len(points) > 1 else ""
         parameter = f"params{suffix}".replace("-", "_")
         plan.parameters[parameter] = _as_argument(params)
-        graph = build_graph(params)
+        graph = params.graph
         if unknown := set(cluster.resources) - {"all", *graph}:
             raise InputError(f"cluster.resources: no stage {min(unknown)!r} in this pipeline")
         made: dict[str, str] = {}
@@ -125,10 +124,10 @@ def _resources(stage: Stage, cluster: ClusterParams) -> Resources:
 
 
 def _image(stage: Stage, cluster: ClusterParams, images: Mapping[str, str] | None) -> str:
-    return f"{cluster.registry}/{stage.name}:latest" if images is None else images[stage.name]
+    return f"{cluster.registry}/{stage.extra}:latest" if images is None else images[stage.extra]
 
 
-def _as_argument(params: AnyParams) -> str:
+def _as_argument(params: Pipeline) -> str:
     """JSON, escaped so that neither `{{…}}` nor Kubernetes's `$(…)` is expanded in users' text."""
     text = params.model_dump_json(exclude={"cluster"})
     return text.replace("{{", r"\u007b\u007b").replace("$", r"\u0024")

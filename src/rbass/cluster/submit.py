@@ -8,10 +8,8 @@ from rbass.cluster.clients import Argo, Kubeflow, Server
 from rbass.cluster.pinning import pin_corpus, read_images, sweep
 from rbass.cluster.plan import make_plan
 from rbass.errors import InputError
-from rbass.job import say
-from rbass.workflow.graph import build_graph
-from rbass.workflow.project import PARAMS_FILE
-from rbass.workflow.settings import load_settings
+from rbass.runtime.progress import say
+from rbass.workflow.pipeline import Pipeline
 
 _SERVERS: dict[str, type[Server]] = {"kubeflow": Kubeflow, "argo": Argo}
 _POLL_SECONDS = 5
@@ -20,14 +18,19 @@ _FAILED_POLLS = 120
 
 
 def submit(
-    to: str, host: str | None, images: Path, swept: str | None, dry_run: bool, wait: bool
+    params: Pipeline,
+    to: str,
+    host: str | None,
+    images: Path,
+    swept: str | None,
+    dry_run: bool,
+    wait: bool,
 ) -> None:
-    params = load_settings(Path(PARAMS_FILE))
     points = [pin_corpus(point) for point in sweep(params, swept)]
-    stages = {name for point in points for name in build_graph(point)}
+    needed = {stage.extra for point in points for stage in point.stages()}
     if not images.exists():
         raise InputError(f"{images}: no such file; `make push` writes it, and --images names it")
-    plan = make_plan(points, read_images(images, stages))
+    plan = make_plan(points, read_images(images, needed))
     server = _SERVERS[to](plan, (host or "").rstrip("/"))
     if dry_run:
         print(server.payload())

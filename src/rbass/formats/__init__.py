@@ -1,1 +1,43 @@
-"""Summaries and transcripts as text, Markdown, HTML and captions."""
+"""The output formats. docs/architecture.md shows how to add one."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    """What a result may say of its input."""
+
+    path: Path = Path("-")
+    title: str = ""
+    media_url: str | None = None
+    """Of a recording, from where the result will lie."""
+
+
+class Format(NamedTuple):
+    name: str
+    suffix: str
+    module: str
+    kinds: tuple[str, ...]
+    """Its module has a function of each name, from that result and its `Source` to text."""
+    joinable: bool = False
+    """Several results can follow each other in one stream."""
+    names_input: bool = False
+    """A result holds its input's path."""
+
+    def render(self, kind: str, result: object, source: Source) -> str:
+        return resolve_name(f"rbass.formats.{self.module}:{kind}")(result, source)
+
+
+FORMATS = (
+    Format("text", "txt", "text", ("summary", "transcript"), joinable=True),
+    Format("markdown", "md", "markdown", ("summary",), joinable=True),
+    Format("html", "html", "html", ("summary",), names_input=True),
+    Format("srt", "srt", "srt", ("transcript",)),
+    Format("vtt", "vtt", "vtt", ("transcript",)),
+    Format("json", "json", "json", ("summary", "transcript"), joinable=True, names_input=True),
+)
+
+
+def formats_of(kind: str) -> dict[str, Format]:
+    return {each.name: each for each in FORMATS if kind in each.kinds}

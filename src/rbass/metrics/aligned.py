@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from rbass.corpus.records import MAX_SUMMARY_CHARACTERS
 from rbass.errors import InputError
 from rbass.metrics.score_files import (
     DOCUMENT,
@@ -16,7 +17,6 @@ from rbass.metrics.score_files import (
     ScoreFile,
     read_score_file,
 )
-from rbass.records import MAX_SUMMARY_CHARACTERS
 
 
 class Aligned(NamedTuple):

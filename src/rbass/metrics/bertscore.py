@@ -12,10 +12,10 @@ from torch import Tensor
 from transformers import AutoTokenizer
 
 from rbass.errors import InputError, Unavailable
-from rbass.job import progress
-from rbass.model.padding import map_by_size, pad
-from rbass.nn.runtime import Runtime
-from rbass.runtime.hub import loading
+from rbass.nn.device import Runtime
+from rbass.nn.hub import loading
+from rbass.nn.padding import map_by_size, pad
+from rbass.runtime.progress import progress
 
 _TEXTS_AT_ONCE = 2000
 _TOKENS_AT_ONCE = 4096

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rbass.data.delimited import Table, find_table, heading
 from rbass.errors import InputError
+from rbass.storage.delimited import Table, find_table, heading
 from rbass.storage.files import read_lines
 
 # All as `heading` gives them, the preferred first.

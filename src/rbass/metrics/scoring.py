@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rbass.errors import Unavailable
-from rbass.job import say
 from rbass.metrics.meteor import Meteor
 from rbass.metrics.rouge import rouge
 from rbass.params import EvaluateParams, Precision
+from rbass.runtime.progress import say
 
 if TYPE_CHECKING:
     from rbass.metrics.unieval import YesNoJudge
@@ -37,7 +37,7 @@ class Scorer:
             self._metrics["METEOR"] = Meteor()
         if params.bert_model:
             from rbass.metrics.bertscore import BertScore
-            from rbass.nn.runtime import Runtime
+            from rbass.nn.device import Runtime
 
             runtime = Runtime.choose(precision)
             with self._optional("BERTScore"):
@@ -48,7 +48,7 @@ class Scorer:
         self._judged = judged_columns(params)
         if params.unieval_model:
             from rbass.metrics import unieval
-            from rbass.nn.runtime import Runtime
+            from rbass.nn.device import Runtime
 
             with self._optional(judge_title(params)):
                 self._judge = unieval.YesNoJudge(params.unieval_model, Runtime.choose(precision))

@@ -10,10 +10,10 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from rbass.errors import InputError, Unavailable
-from rbass.job import progress
-from rbass.model.padding import map_by_size, pad, round_up
-from rbass.nn.runtime import Runtime
-from rbass.runtime.hub import loading
+from rbass.nn.device import Runtime
+from rbass.nn.hub import loading
+from rbass.nn.padding import map_by_size, pad, round_up
+from rbass.runtime.progress import progress
 
 _COHERENCE = (
     "question: Is this a coherent summary to the document? </s> summary: {} </s> document: {}"

@@ -1,17 +1,17 @@
 """Word error rate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-import jiwer
+from rapidfuzz.distance import Levenshtein
 
 from rbass.text.tokens import words
 
 
-def word_error_rate(heard_and_said: Iterable[tuple[str, str]]) -> float:
+def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> int:
+    return Levenshtein.distance(reference, hypothesis, score_hint=len(reference) // 8)
+
+
+def word_error_rate(hypotheses_and_references: Iterable[tuple[str, str]]) -> float:
     """In percent, pooled over all words, ignoring case and punctuation."""
-    errors = total = 0
-    for heard, said in heard_and_said:
-        counts = jiwer.process_words(" ".join(words(said)), " ".join(words(heard)))
-        errors += counts.substitutions + counts.deletions + counts.insertions
-        total += counts.hits + counts.substitutions + counts.deletions
-    return 100 * errors / max(total, 1)
+    pairs = [(words(said), words(found)) for found, said in hypotheses_and_references]
+    return 100 * sum(word_errors(*pair) for pair in pairs) / max(sum(len(p[0]) for p in pairs), 1)

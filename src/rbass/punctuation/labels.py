@@ -7,7 +7,7 @@ from typing import Self
 
 import regex
 
-from rbass.records import Segment
+from rbass.corpus.records import Segment
 
 MARKS = ("", ",", ".", "?", "!")
 """From the weakest to the strongest."""

@@ -1,7 +1,7 @@
 """Restores `, . ? !` with a pretrained encoder, in windows, so that time is linear in the input."""
 
 from collections.abc import Sequence
-from itertools import batched, chain
+from itertools import batched, chain, groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,16 +11,18 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+from rbass.bass.bundle import WEIGHTS
+from rbass.corpus.records import Segment
 from rbass.errors import InputError
-from rbass.job import progress
-from rbass.model.bundle import WEIGHTS, load_weights, save_weights
-from rbass.model.padding import pad
-from rbass.nn.runtime import Runtime
+from rbass.nn.device import Runtime
+from rbass.nn.hub import loading
+from rbass.nn.padding import pad
+from rbass.nn.weights import load_weights, save_weights
 from rbass.punctuation.folder import DESCRIPTION, find_punctuator
 from rbass.punctuation.labels import MARKS, SENTENCE_ENDS, PunctuatedText
-from rbass.records import Segment
-from rbass.runtime.hub import loading
+from rbass.runtime.progress import progress
 from rbass.storage.files import read_json, write_json
+from rbass.text.transcript import Transcript, Word
 
 FORMAT = 1
 WINDOW = 126
@@ -132,6 +134,19 @@ class Punctuator(nn.Module):
             logits += pause_weight * evidence.minimum(torch.tensor(_MOST_FROM_A_PAUSE))
         logits[-1, : -len(SENTENCE_ENDS)] = -torch.inf
         return transcript.marked([MARKS[best] for best in logits.argmax(dim=1).tolist()])
+
+    def split(self, transcript: Transcript) -> list[list[Word]]:
+        """Each sentence as one word, with this model's punctuation."""
+
+        def segment(word: Word) -> Segment:
+            start, end = (word.start, word.end) if transcript.timed else (None, None)
+            return Segment(text=word.text, start=start, end=end)
+
+        return [
+            [Word(each.text + " ", *each.span, speaker)]
+            for speaker, turn in groupby(transcript.words, lambda word: word.speaker)
+            for each in self.sentences(list(map(segment, turn)))
+        ]
 
     def sentences(self, segments: Sequence[Segment]) -> list[Segment]:
         """Words or runs of them, timed or not, as sentences. Marks that they had are replaced."""

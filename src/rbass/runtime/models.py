@@ -11,7 +11,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from rbass.errors import InputError
-from rbass.job import say
+from rbass.runtime.progress import say
 
 
 def converted(name: str) -> Path:
@@ -37,27 +37,8 @@ def converted(name: str) -> Path:
 
 
 def _convert_apart(name: str, folder: Path) -> None:
-    """In another process, so that this one holds neither torch nor the full-size weights."""
-    command = [sys.executable, "-P", "-m", __name__, name, str(folder)]
+    """In another process, so that this one never holds the full-size weights."""
+    command = [sys.executable, "-P", "-m", "rbass.runtime.convert", name, str(folder)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         raise InputError(done.stdout.strip() or f"{name}: cannot convert the model")
-
-
-def _convert(name: str, folder: str) -> None:
-    from ctranslate2.converters import TransformersConverter
-    from transformers import AutoTokenizer
-
-    from rbass.runtime.hub import loading
-
-    with loading(name):
-        TransformersConverter(name).convert(folder, quantization="int8")
-        AutoTokenizer.from_pretrained(name).backend_tokenizer.save(f"{folder}/tokenizer.json")
-
-
-if __name__ == "__main__":
-    try:
-        _convert(*sys.argv[1:])
-    except InputError as error:
-        print(error)
-        sys.exit(1)

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,7 +20,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         partial.touch(0o600 if old else 0o666, exist_ok=False)
         yield partial
-        if old:
+        if old and sys.platform != "win32":
             # Only root can give a file away, but anyone can keep a group that they are in.
             for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
                 with suppress(OSError):

@@ -5,13 +5,10 @@ import hashlib
 import io
 import json
 import re
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML
 
 from rbass.errors import InputError
 
@@ -67,13 +64,6 @@ def read_jsonl(path: Path) -> Iterator[Any]:
 def write_jsonl(path: Path, values: Iterable[Any]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
-
-
-def to_yaml(value: Any) -> str:
-    yaml, text = YAML(), io.StringIO()
-    yaml.width = sys.maxsize
-    yaml.dump(value, text)
-    return text.getvalue()
 
 
 def sha256(path: Path) -> str:

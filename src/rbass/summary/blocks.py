@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import ceil
 
-from rbass.summary.result import Stretch
+from rbass.summary.result import JudgedBlock
 from rbass.text.transcript import Word
 
 BLOCK_SECONDS = 10
@@ -17,14 +17,14 @@ def blocks_of(
     relevance: Sequence[float],
     kept: set[int] | None,
     span: tuple[float, float] | None,
-) -> list[Stretch]:
+) -> list[JudgedBlock]:
     """A block is as relevant as the best sentence in it. Without times, it is one sentence.
 
     `kept` has the positions of the sentences that were kept, or is None if nothing was dropped.
     """
     verdicts = [(kept is None or n in kept, round(value, 3)) for n, value in enumerate(relevance)]
     if span is None:
-        return [Stretch(None, None, *verdict) for verdict in verdicts]
+        return [JudgedBlock(None, None, *verdict) for verdict in verdicts]
     start, end = span
     count = max(ceil((end - start) / BLOCK_SECONDS), 1)
     spoken: dict[int, tuple[bool, float]] = {}
@@ -34,9 +34,9 @@ def blocks_of(
             was_kept, best = spoken.get(number := min(max(number, 0), count - 1), (False, 0))
             spoken[number] = was_kept or keep, max(best, value)
 
-    def block(first: int, last: int) -> Stretch:
+    def block(first: int, last: int) -> JudgedBlock:
         edges = (round(float(min(start + n * BLOCK_SECONDS, end)), 3) for n in (first, last))
-        return Stretch(next(edges), next(edges), *spoken.get(first, (kept is None, 0.0)))
+        return JudgedBlock(next(edges), next(edges), *spoken.get(first, (kept is None, 0.0)))
 
     blocks, done = [], 0
     for number in [*sorted(spoken), count]:

@@ -8,42 +8,41 @@ from rbass.asr.two_pass import TwoPass
 from rbass.audio.buffer import AudioBuffer
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.blocks import blocks_of
-from rbass.summary.extraction import Extractor
 from rbass.summary.passages import passages
 from rbass.summary.result import Summary
+from rbass.summary.writers.extract import Draft, ExtractWriter
 from rbass.text.sentences import excerpt, split
 from rbass.text.transcript import Transcript, Word
 
-# So much is heard on each side of a time range, so that the range cuts no sentence.
+# So much is read on each side of a time range, so that the range cuts no sentence.
 _MARGIN_SECONDS = 15
 
 
-def summaries(media: Media, extract: Extractor, live: bool) -> Iterator[Summary]:
-    """The final summary; if `live`, after one for each stretch of speech that arrives."""
+def summaries(media: Media, writer: ExtractWriter, live: bool) -> Iterator[Summary]:
     warnings: list[str] = []
-    warn, options = transcription.collecting(warnings), extract.options
+    warn, options = transcription.collecting(warnings), writer.options
     wider = replace(
         options,
         start=max(options.start - _MARGIN_SECONDS, 0),
         end=options.end and options.end + _MARGIN_SECONDS,
     )
     with AudioBuffer(wider.start) as buffer:
-        passes = TwoPass(buffer, options, live, extract.check)
+        passes = TwoPass(buffer, options, live, writer.check)
         samples = transcription.read_excerpt(media, wider, warn, live, reaching=options.start)
         clips = buffer.fill(samples, live)
         for group in transcription.as_they_come(clips) if live else [clips]:
             if passes.add(group) and live:
-                update = _summary(buffer, passes, extract, final=False)
+                update = _summary(buffer, passes, writer, final=False)
                 if update.summary:
                     yield replace(update, warnings=list(warnings))
-        summary = _summary(buffer, passes, extract, final=True)
+        summary = _summary(buffer, passes, writer, final=True)
         if not summary.summary:
             warn(f"{name_of(media)}: {transcription.NO_SPEECH}")
         yield replace(summary, warnings=warnings)
 
 
-def _summary(buffer: AudioBuffer, passes: TwoPass, extract: Extractor, final: bool) -> Summary:
-    start, end, transcript = extract.options.start, extract.options.end, passes.transcript()
+def _summary(buffer: AudioBuffer, passes: TwoPass, writer: ExtractWriter, final: bool) -> Summary:
+    start, end, transcript = writer.options.start, writer.options.end, passes.transcript()
     span = start, min(end or buffer.end, buffer.end)
     if transcript.words and (start or end):
         transcript = excerpt(transcript, start, end)
@@ -54,7 +53,9 @@ def _summary(buffer: AudioBuffer, passes: TwoPass, extract: Extractor, final: bo
     def refine(draft: Sequence[Sequence[Word]], chosen: Sequence[int]) -> list[list[Word]]:
         return passes.quote([draft[n] for n in chosen], _passages)
 
-    return extract(transcript, span, refine if passes.gated else None, final)
+    return writer.write(
+        Draft(transcript, writer.split(transcript), span, refine if passes.drafts else None, final)
+    )
 
 
 def _passages(transcript: Transcript) -> list[list[Word]]:

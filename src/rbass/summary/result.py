@@ -7,7 +7,7 @@ from rbass.text.transcript import Sentence
 
 
 @dataclass(frozen=True)
-class Stretch:
+class JudgedBlock:
     """A block of the input, and what became of it."""
 
     start: float | None
@@ -34,7 +34,7 @@ class Summary:
     duration: float | None
     sentences: list[Sentence] = field(default_factory=list)
     """The summary's own if it is extractive; else what it was written from."""
-    blocks: list[Stretch] = field(default_factory=list)
+    blocks: list[JudgedBlock] = field(default_factory=list)
     chapters: list[Chapter] = field(default_factory=list)
     extractive: bool = True
     warnings: list[str] = field(default_factory=list)

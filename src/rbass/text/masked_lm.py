@@ -6,38 +6,38 @@ A mask goes after every third word, in three passes, and the model says how like
 from collections.abc import Sequence
 from functools import cache
 from itertools import batched
-from typing import Any
 
+import ctranslate2
 import numpy as np
-import torch
-from transformers import AutoModelForMaskedLM, AutoTokenizer
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
 
-from rbass.job import progress
-from rbass.nn.runtime import Runtime
-from rbass.runtime.hub import loading
+from rbass.runtime import engines
+from rbass.runtime.models import converted
+from rbass.runtime.progress import progress
 
 ENGLISH, OTHER = "distilbert/distilbert-base-uncased", "google-bert/bert-base-multilingual-cased"
-_MARKS = (".", "?", "!", ";", "。")
+_ENDINGS = (".", "?", "!", ";", "。")
 _STRIDE, _WINDOW, _CONTEXT, _TOKENS_A_WORD = 3, 48, 8, 6
 _ROWS_AT_ONCE = 12
-# Among words without marks, the model expects too few. A little under what is best for F1, as a
-# fragment harms a summary more than two sentences joined.
+# Among words without punctuation, the model expects too little. A little under what is best for F1,
+# as a fragment harms a summary more than two sentences joined.
 _OFFSET = 3.5
 
 
-@torch.inference_mode()
 def odds_of_ends(words: Sequence[str], language: str | None) -> np.ndarray:
     """The log odds that a sentence ends after each word."""
-    tokenizer, model = _load(ENGLISH if language in ("en", None) else OTHER)
-    tokens = tokenizer(list(words), add_special_tokens=False)["input_ids"]
-    marks = tokenizer.convert_tokens_to_ids(_MARKS)
-    head = model.get_output_embeddings()
+    tokenizer, encoder, head = _load(ENGLISH if language in ("en", None) else OTHER)
+    tokens = [each.ids for each in tokenizer.encode_batch(words, add_special_tokens=False)]
+    first, last, mask, *endings = map(
+        tokenizer.token_to_id, ("[CLS]", "[SEP]", "[MASK]", *_ENDINGS)
+    )
 
-    def row(start: int, asked: range) -> list[int]:
-        row = [tokenizer.cls_token_id]
+    def row(start: int, asked: range) -> list[int | None]:
+        row = [first]
         for n in range(max(start - _CONTEXT, 0), min(start + _WINDOW + _CONTEXT, len(words))):
-            row += tokens[n][:_TOKENS_A_WORD] + [tokenizer.mask_token_id] * (n in asked)
-        return [*row, marks[0], tokenizer.sep_token_id]
+            row += tokens[n][:_TOKENS_A_WORD] + [mask] * (n in asked)
+        return [*row, endings[0], last]
 
     passes = [
         (start, range(start + shift, min(start + _WINDOW, len(words)), _STRIDE))
@@ -46,21 +46,31 @@ def odds_of_ends(words: Sequence[str], language: str | None) -> np.ndarray:
     ]
     odds = np.zeros(len(words))
     for batch in progress(list(batched(passes, _ROWS_AT_ONCE)), "finding sentences"):
-        rows = {"input_ids": [row(*each) for each in batch]}
-        inputs = tokenizer.pad(rows, pad_to_multiple_of=16, return_tensors="pt").to(model.device)
-        masked = inputs["input_ids"] == tokenizer.mask_token_id
-        # The vocabulary is scored at the masks only, which saves a third of the time.
-        with head.register_forward_pre_hook(lambda _, states, at=masked: states[0][at]):
-            logs = model(**inputs).logits.float().log_softmax(dim=-1)
-        odds[[n for _, asked in batch for n in asked]] = logs[:, marks].logsumexp(-1).cpu().numpy()
+        rows = [row(*each) for each in batch]
+        states = np.array(encoder.forward_batch(rows).last_hidden_state)
+        masked = [
+            each[: len(ids)][np.array(ids) == mask] for each, ids in zip(states, rows, strict=True)
+        ]
+        logits = _logits(np.concatenate(masked), head)
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        places = [n for _, asked in batch for n in asked]
+        odds[places] = np.log(weights[:, endings].sum(axis=1) / weights.sum(axis=1) + 1e-30)
     return odds + _OFFSET
 
 
+def _logits(states: np.ndarray, head: dict[str, np.ndarray]) -> np.ndarray:
+    """BERT's head, which CTranslate2 lacks: a dense layer, GELU, a norm, then the vocabulary."""
+    states = states @ head["dense.weight"].T + head["dense.bias"]
+    states *= (1 + np.tanh((2 / np.pi) ** 0.5 * (states + 0.044715 * states**3))) / 2
+    states = (states - states.mean(axis=1, keepdims=True)) / states.std(axis=1, keepdims=True)
+    return (states * head["norm.weight"] + head["norm.bias"]) @ head["words"].T + head["bias"]
+
+
 @cache
-def _load(name: str) -> tuple[Any, Any]:
-    runtime = Runtime.choose("auto")
-    with loading(name):
-        # "[MASK]" in a transcript is just text.
-        tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True)
-        model = AutoModelForMaskedLM.from_pretrained(name, dtype=runtime.dtype)
-    return tokenizer, model.to(runtime.device).eval()
+def _load(name: str) -> tuple[Tokenizer, ctranslate2.Encoder, dict[str, np.ndarray]]:
+    engines.configure()
+    folder = converted(name)
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.encode_special_tokens = True  # "[MASK]" in a transcript is just text
+    encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=engines.cores())
+    return tokenizer, encoder, load_file(folder / "head.safetensors")

@@ -1,5 +1,6 @@
 """What was said: the one form that readers and recognisers give, and that outputs take."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -79,3 +80,11 @@ class Transcript:
         sentences = list(map(asdict, self.sentences))
         fields = {name: getattr(self, name) for name in ("language", "duration", "warnings")}
         return {"text": self.text, "words": words, "sentences": sentences, **fields}
+
+
+def main_language(words: Iterable[Word]) -> str | None:
+    """That of most of the speech."""
+    seconds: defaultdict[str | None, float] = defaultdict(float)
+    for word in words:
+        seconds[word.language] += word.end - word.start
+    return max(seconds, key=seconds.__getitem__, default=None)

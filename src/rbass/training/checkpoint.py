@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
-from rbass.model.bundle import load_weights, save_weights, set_weights, weights_of
+from rbass.nn.weights import load_weights, save_weights, set_weights, weights_of
 from rbass.storage.atomic import replacing
 
 _OPTIMIZER = "optimizer/"

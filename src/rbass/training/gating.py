@@ -8,21 +8,22 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from rbass.data.stored import Labelled
-from rbass.model.bundle import Bundle
-from rbass.model.encodings import frozen_encoder
-from rbass.model.gate import Drafts, Gate
-from rbass.model.loop import Reading, read_through
-from rbass.model.search import Search
-from rbass.model.spool import Spool, Ticket
-from rbass.nn.runtime import Runtime
+from rbass.bass.bundle import Bundle
+from rbass.bass.decoding.search import Search
+from rbass.bass.drafts import Drafts
+from rbass.bass.encodings import frozen_encoder
+from rbass.bass.labels import Labelled
+from rbass.bass.loop import RecordingState, read_through
+from rbass.bass.policies.gate import Gate
+from rbass.nn.device import Runtime
+from rbass.nn.disk_cache import DiskCache, Slot
 from rbass.params import GateParams
 from rbass.training.trainer import Objective
 
 
 class Case(NamedTuple):
-    draft: Ticket
-    block: Ticket
+    draft: Slot
+    block: Slot
     relevant: bool
 
 
@@ -32,7 +33,7 @@ def collect_cases(
     bundle: Bundle,
     params: GateParams,
     runtime: Runtime,
-    spool: Spool,
+    cache: DiskCache,
     random: Random,
 ) -> list[Case]:
     """Reads recordings as a gate that errs now and then would, noting what it is shown."""
@@ -43,26 +44,28 @@ def collect_cases(
     encode = frozen_encoder(backbone, runtime)
     cases: list[Case] = []
 
-    def judge(readings: Sequence[Reading], index: int, encoded: Sequence[Tensor]) -> list[float]:
-        relevant = [labels[reading.key[0]][index] for reading in readings]
-        drafted = spool.put([draft.states for draft in drafts(readings)])
-        cases.extend(map(Case, drafted, spool.put(encoded), relevant))
+    def judge(
+        recordings: Sequence[RecordingState], index: int, encoded: Sequence[Tensor]
+    ) -> list[float]:
+        relevant = [labels[recording.key[0]][index] for recording in recordings]
+        drafted = cache.put([draft.states for draft in drafts(recordings)])
+        cases.extend(map(Case, drafted, cache.put(encoded), relevant))
         return [float(each != (random.random() < params.exploration)) for each in relevant]
 
     for group in batched(recordings, at_once):
         labels = {example.id: labelled.relevant for example, labelled in group}
-        read_through([Reading(example.blocks, empty) for example, _ in group], encode, judge)
+        read_through([RecordingState(example.blocks, empty) for example, _ in group], encode, judge)
     return cases
 
 
 class Gating(Objective[Case]):
-    def __init__(self, gate: Gate, spool: Spool, runtime: Runtime) -> None:
+    def __init__(self, gate: Gate, cache: DiskCache, runtime: Runtime) -> None:
         self.model = gate.to(runtime.device)
-        self._spool, self._runtime = spool, runtime
+        self._cache, self._runtime = cache, runtime
 
     def losses(self, batch: Sequence[Case], random: Random) -> Iterator[Tensor]:
-        drafts = self._spool.get([case.draft for case in batch])
-        blocks = self._spool.get([case.block for case in batch])
+        drafts = self._cache.get([case.draft for case in batch])
+        blocks = self._cache.get([case.block for case in batch])
         expected = torch.tensor([float(case.relevant) for case in batch], device=drafts[0].device)
         with self._runtime.autocast():
             logits = self.model(drafts, blocks)

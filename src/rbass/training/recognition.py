@@ -7,12 +7,12 @@ import torch
 from espnet2.asr.ctc import CTC
 from torch import Tensor, nn
 
-from rbass.frames import prefetch
-from rbass.model.conformer import Conformer
-from rbass.model.padding import pad
-from rbass.nn.runtime import Runtime
+from rbass.bass.backbones.conformer import Conformer
+from rbass.bass.blocks import Example
+from rbass.features.frames import prefetch
+from rbass.nn.device import Runtime
+from rbass.nn.padding import pad
 from rbass.params import AsrParams
-from rbass.records import Example
 from rbass.training.trainer import Objective
 
 

@@ -6,10 +6,10 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from rbass.data.stored import Labelled
-from rbass.frames import prefetch
-from rbass.model.backbone import Backbone
-from rbass.model.scout import Scout
+from rbass.bass.backbones.base import Backbone
+from rbass.bass.labels import Labelled
+from rbass.bass.policies.scout import Scout
+from rbass.features.frames import prefetch
 from rbass.training.trainer import Objective
 
 

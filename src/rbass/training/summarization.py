@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 from torch import Tensor
 
-from rbass.frames import prefetch
-from rbass.model.backbone import Backbone
-from rbass.model.encodings import Encodings, frozen_encoder
-from rbass.model.loop import Reading, read_through, walk
-from rbass.model.padding import Parts
-from rbass.model.writer import with_neighbours
-from rbass.nn.runtime import Runtime
+from rbass.bass.backbones.base import Backbone
+from rbass.bass.blocks import Block, Example
+from rbass.bass.encodings import Encodings, frozen_encoder
+from rbass.bass.inference import with_neighbours
+from rbass.bass.loop import RecordingState, read_through, walk
+from rbass.features.frames import prefetch
+from rbass.nn.device import Runtime
+from rbass.nn.padding import Parts
 from rbass.params import SummaryTrainingParams
-from rbass.records import Block, Example
 from rbass.training.trainer import Objective
 
 if TYPE_CHECKING:
-    from rbass.model.retrieval import Library
+    from rbass.bass.retrieval.index import Index
 
 
 class Summarization(Objective[Example]):
@@ -31,16 +31,16 @@ class Summarization(Objective[Example]):
         runtime: Runtime,
         frozen_cache: Path | None = None,
         kept: Mapping[str, Sequence[int]] | None = None,
-        library: "Library | None" = None,
+        index: "Index | None" = None,
     ) -> None:
         """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
 
-        With `kept`, a recording's other blocks are dropped. A `library` needs a frozen encoder.
+        With `kept`, a recording's other blocks are dropped. A `index` needs a frozen encoder.
         """
         self.model = self._backbone = backbone.to(runtime.device)
         self._empty = backbone.empty_memory(memory_size)
         self._params, self._runtime, self._kept = params, runtime, kept
-        self._encodings, self._library = None, library
+        self._encodings, self._index = None, index
         if frozen_cache:
             self._frozen = frozen_encoder(backbone, runtime)
             self._encodings = Encodings(self._frozen, runtime, frozen_cache)
@@ -50,7 +50,7 @@ class Summarization(Objective[Example]):
         return len(item.summaries[0])
 
     def prefetch(self, item: Example) -> None:
-        (item,) = self._as_read([item])
+        item = self._backbone.as_read(item)
         blocks = [item.blocks[index] for index in self._wanted(item)]
         prefetch(block.frames for block in blocks if block not in (self._encodings or ()))
 
@@ -59,7 +59,7 @@ class Summarization(Objective[Example]):
         self._backbone.encoder_module().train(training and not self._encodings)
 
     def losses(self, batch: Sequence[Example], random: Random) -> Iterator[Tensor]:
-        batch = self._as_read(batch)
+        batch = list(map(self._backbone.as_read, batch))
         targets = {example.id: random.choice(example.summaries) for example in batch}
         wanted = [self._wanted(example) for example in batch]
         if self._params.schedule == "every_block":
@@ -72,17 +72,14 @@ class Summarization(Objective[Example]):
         return self._after_last_block(batch, prefixes, targets, self._params.label_smoothing)
 
     def validation_losses(self, batch: Sequence[Example]) -> Iterator[Tensor]:
-        batch = self._as_read(batch)
+        batch = list(map(self._backbone.as_read, batch))
         targets = {example.id: example.summaries[0] for example in batch}
         return self._after_last_block(batch, list(map(self._wanted, batch)), targets, 0.0)
 
-    def _as_read(self, batch: Sequence[Example]) -> Sequence[Example]:
-        return [example.joined() for example in batch] if self._backbone.reads_whole else batch
-
-    def _memories(self, readings: Sequence[Reading]) -> list[Parts]:
-        if self._library:
-            return with_neighbours(readings, self._library, self._frozen)[0]
-        return [reading.memory.parts for reading in readings]
+    def _memories(self, recordings: Sequence[RecordingState]) -> list[Parts]:
+        if self._index:
+            return with_neighbours(recordings, self._index, self._frozen)[0]
+        return [recording.memory.parts for recording in recordings]
 
     def _wanted(self, example: Example) -> Sequence[int]:
         return self._kept[example.id] if self._kept else range(len(example.blocks))
@@ -90,11 +87,11 @@ class Summarization(Objective[Example]):
     def _after_every_block(
         self, batch: Sequence[Example], wanted: list[Sequence[int]], targets: dict[str, str]
     ) -> Iterator[Tensor]:
-        for updated in walk(self._readings(batch, wanted), self._encode):
+        for updated in walk(self._states(batch, wanted), self._encode):
             with self._runtime.autocast():
                 loss = self._backbone.text_loss(
                     self._memories(updated),
-                    [targets[reading.key[0]] for reading in updated],
+                    [targets[recording.key[0]] for recording in updated],
                     self._params.label_smoothing,
                 )
             yield loss * len(updated) / sum(map(len, wanted))
@@ -109,22 +106,24 @@ class Summarization(Objective[Example]):
         if self._encodings:
             pairs = zip(batch, wanted, strict=True)
             self._encodings.prepare(each.blocks[index] for each, some in pairs for index in some)
-        readings = self._readings(batch, [blocks[:-1] for blocks in wanted])
+        recordings = self._states(batch, [blocks[:-1] for blocks in wanted])
         # An autocast of its own: weights that it casts without gradients are cached until it ends.
         with self._runtime.autocast():
-            read_through(readings, self._encode)
+            read_through(recordings, self._encode)
         last = [example.blocks[blocks[-1]] for example, blocks in zip(batch, wanted, strict=True)]
-        for reading, block, states in zip(readings, last, self._encode(last), strict=True):
-            reading.keep(block, states)
-        memories = self._memories(readings)
+        for recording, block, states in zip(recordings, last, self._encode(last), strict=True):
+            recording.keep(block, states)
+        memories = self._memories(recordings)
         with self._runtime.autocast():
             texts = [targets[example.id] for example in batch]
             loss = self._backbone.text_loss(memories, texts, smoothing)
         yield loss
 
-    def _readings(self, batch: Sequence[Example], wanted: list[Sequence[int]]) -> list[Reading]:
+    def _states(
+        self, batch: Sequence[Example], wanted: list[Sequence[int]]
+    ) -> list[RecordingState]:
         return [
-            Reading(example.blocks, self._empty, blocks)
+            RecordingState(example.blocks, self._empty, blocks)
             for example, blocks in zip(batch, wanted, strict=True)
         ]
 

@@ -13,11 +13,12 @@ import torch
 from torch import Tensor, nn
 
 from rbass.errors import InputError
-from rbass.job import Finished, Job, progress, say
 from rbass.params import TrainingParams
+from rbass.runtime.progress import progress, say
 from rbass.training.batches import Batches
 from rbass.training.checkpoint import Checkpoints, Standing
 from rbass.training.ranks import Ranks
+from rbass.workflow.job import Finished, Job
 
 _CHECKPOINT_SECONDS = 300
 _LOSS_POINTS = 100

@@ -7,8 +7,8 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from rbass.params import read_yaml
 from rbass.storage.files import read_json
+from rbass.storage.yaml_files import read_yaml
 from rbass.workflow.project import PARAMS_FILE
 from rbass.workflow.runner import DIGEST
 from rbass.workflow.stage import Stage

@@ -10,15 +10,14 @@ from filelock import FileLock, Timeout
 from rbass.errors import InputError
 from rbass.storage.files import read_json, write_json
 from rbass.workflow import dvc_cache
-from rbass.workflow.graph import build_graph, find_stage
 from rbass.workflow.overlaps import check_inputs
-from rbass.workflow.project import DVC_FILE, PARAMS_FILE, STATE, check_pipeline
+from rbass.workflow.pipeline import Pipeline
+from rbass.workflow.project import DVC_FILE, STATE, check_pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
-from rbass.workflow.settings import AnyParams, load_settings
-from rbass.workflow.shelf import Shelf
-from rbass.workflow.stage import RESULTS, Stage
+from rbass.workflow.stage import CORPUS, RESULTS, Stage
+from rbass.workflow.synced_folders import SyncedFolders
 
-UNDELIVERED = Shelf(STATE / "undelivered")
+UNDELIVERED = SyncedFolders(STATE / "undelivered")
 _OPEN_RUN = STATE / "open-run.json"
 
 
@@ -29,7 +28,7 @@ class Project(Workspace):
         # A killed stage leaves its temporary files behind.
         shutil.rmtree(self.temporary, ignore_errors=True)
         self.temporary.mkdir(parents=True)
-        self.checkpoints, self.undelivered = Shelf(STATE / "checkpoints"), UNDELIVERED
+        self.checkpoints, self.undelivered = SyncedFolders(STATE / "checkpoints"), UNDELIVERED
         self.cache = STATE / "cache" / stage.name
 
     def reuse(self, out: Path) -> bool:
@@ -46,18 +45,12 @@ class Project(Workspace):
         return self._target
 
 
-def fans_out(name: str) -> bool:
-    return find_stage(build_graph(load_settings(Path(PARAMS_FILE))), name).fans_out
-
-
-def run_stage(name: str, processes: int = 1) -> None:
+def run_stage(params: Pipeline, name: str, processes: int = 1) -> None:
     """`processes` share the parts of a stage that fans out."""
-    params = load_settings(Path(PARAMS_FILE))
-    check_inputs(params, Path(), with_media=name == "corpus")
+    check_inputs(params, Path(), with_media=name == CORPUS)
     if Path(DVC_FILE).exists():
-        check_pipeline(Path(), params, with_media=name == "corpus")
-    graph = build_graph(params)
-    stage = find_stage(graph, name)
+        check_pipeline(Path(), params, with_media=name == CORPUS)
+    stage, graph = params.stage(name), params.graph
     inputs = {argument: graph[source].output for argument, source in stage.inputs.items()}
     for folder in inputs.values():
         if not (folder / DIGEST).is_file():
@@ -78,7 +71,7 @@ def run_stage(name: str, processes: int = 1) -> None:
         _OPEN_RUN.unlink()
 
 
-def _open_run(params: AnyParams) -> dict[str, str]:
+def _open_run(params: Pipeline) -> dict[str, str]:
     """Stages share a pipeline run until the report is written or the parameters change."""
     current = fingerprint(params.model_dump(exclude={"cluster"}))
     with FileLock(STATE / "open-run.lock"):

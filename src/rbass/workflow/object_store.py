@@ -8,10 +8,10 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from rbass import bulk, s3
+from rbass.corpus.read import is_corpus_file
 from rbass.errors import InputError
+from rbass.storage import remote, s3
 from rbass.storage.files import sha256
-from rbass.study.corpus import is_corpus_file
 from rbass.workflow.runner import fingerprint
 
 _BULK_SUFFIXES = (".f16", ".flac", ".wav")
@@ -22,7 +22,7 @@ class ObjectStore:
         self.uri = uri.rstrip("/")
 
     def put(self, folder: Path) -> str:
-        listing = bulk.hashes(folder)
+        listing = remote.hashes(folder)
         present = [name for name in listing if (folder / name).exists()]
         s3.in_parallel(lambda name: self._upload(folder / name, listing[name]), present)
         uri = f"{self.uri}/outputs/{fingerprint(listing)}.json"
@@ -30,7 +30,7 @@ class ObjectStore:
         return uri
 
     def offload(self, path: Path) -> None:
-        bulk.link(path, self._upload(path, sha256(path)))
+        remote.link(path, self._upload(path, sha256(path)))
         path.unlink()
 
     def recall(self, key: str) -> str | None:
@@ -77,6 +77,6 @@ def _fetch(objects: dict[str, str], folder: Path, wanted: Callable[[str], bool])
         if not (folder / name).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{uri}: is listed as {name!r}, which lies outside its folder")
         if not wanted(name):
-            bulk.link(folder / name, uri)
+            remote.link(folder / name, uri)
     s3.in_parallel(lambda name: s3.download(objects[name], folder / name), filter(wanted, objects))
     return folder

@@ -1,22 +1,21 @@
 """Runs a stage from S3 to S3, as Kubeflow and Argo do."""
 
-import json
 import re
 import tempfile
 from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
-from rbass import s3
 from rbass.errors import InputError
-from rbass.job import UNSHARDED, Shard, say
+from rbass.runtime.progress import say
+from rbass.storage import s3
 from rbass.storage.files import digest
-from rbass.workflow.graph import build_graph, find_stage
+from rbass.workflow.job import UNSHARDED, Shard
 from rbass.workflow.object_store import ObjectStore, fetch_output, fetch_pinned
+from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
-from rbass.workflow.settings import TEXT_KEYS, AnyParams, parse_settings, relocate
-from rbass.workflow.shelf import Shelf
 from rbass.workflow.stage import Stage
+from rbass.workflow.synced_folders import SyncedFolders
 
 
 class Pod(Workspace):
@@ -32,7 +31,7 @@ class Pod(Workspace):
         """`reusable` is the key of the same output, however its bundle decodes."""
         self._store, self._key, self._reusable, self._shards = store, key, reusable, shards
         self.temporary, self.pipeline = folder, pipeline
-        self.checkpoints = Shelf(folder / "checkpoints", f"{store.uri}/checkpoints")
+        self.checkpoints = SyncedFolders(folder / "checkpoints", f"{store.uri}/checkpoints")
         self.undelivered = undelivered(store, folder)
 
     def publish(self, out: Path) -> Path:
@@ -58,21 +57,17 @@ class Pod(Workspace):
                 seal.unlink()
 
 
-def undelivered(store: ObjectStore, folder: Path) -> Shelf:
-    return Shelf(folder / "undelivered", f"{store.uri}/undelivered")
+def undelivered(store: ObjectStore, folder: Path) -> SyncedFolders:
+    return SyncedFolders(folder / "undelivered", f"{store.uri}/undelivered")
 
 
 def run_step(
-    name: str, params_json: str, store_uri: str, run: str, given: Sequence[str], shard_text: str
+    params: Pipeline, name: str, store_uri: str, run: str, given: Sequence[str], shard_text: str
 ) -> str | None:
     """Returns the output's URI, without recomputing one that the store already has."""
-    try:
-        params = parse_settings(json.loads(params_json), "--params")
-    except json.JSONDecodeError as error:
-        raise InputError(f"--params: not JSON ({error.msg})") from None
     if not (s3.is_uri(store_uri) and re.fullmatch(r"[\w.-]+", run)):
         raise InputError("--store must be an s3:// URI, and --run a name without spaces")
-    stage = find_stage(build_graph(params), name)
+    stage = params.stage(name)
     uris = dict(sorted(entry.partition("=")[::2] for entry in given))
     if set(uris) != set(stage.inputs):
         raise InputError(f"{name}: needs --input NAME=URI for: {', '.join(stage.inputs) or 'none'}")
@@ -102,18 +97,18 @@ def run_step(
     return None if is_helper() else store.recall(key)
 
 
-def _fetch_paths(stage: Stage, params: AnyParams, folder: Path) -> AnyParams:
+def _fetch_paths(stage: Stage, params: Pipeline, folder: Path) -> Pipeline:
     """The parameters, with this stage's pinned paths replaced by copies."""
-    needed = stage.path_keys(params)
+    needed = params.user_paths(stage)
 
     def fetch(key: str, pinned: str) -> str:
         if key not in needed:
             return pinned
         if not s3.is_uri(pinned):
             raise InputError(f"{key}: a pod cannot read {pinned}; use `rbass submit`")
-        return str(fetch_pinned(pinned, folder / key, is_corpus=key.startswith(TEXT_KEYS)))
+        return str(fetch_pinned(pinned, folder / key, is_corpus=key.startswith(params.corpus_keys)))
 
-    return relocate(params, fetch)
+    return params.relocated(fetch)
 
 
 def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:

@@ -13,15 +13,16 @@ from typing import Any
 
 from pydantic_core import to_json, to_jsonable_python
 
-from rbass import bulk
+from rbass.bass.description import set_decoding
 from rbass.errors import InputError
-from rbass.job import UNSHARDED, Finished, Job, Shard, say
-from rbass.model.description import set_decoding
 from rbass.runtime.allocator import reuse_freed_memory
-from rbass.workflow import journal
-from rbass.workflow.settings import AnyParams
-from rbass.workflow.shelf import Shelf
+from rbass.runtime.progress import say
+from rbass.storage import remote
+from rbass.workflow.job import UNSHARDED, Finished, Job, Shard
+from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.stage import Stage
+from rbass.workflow.synced_folders import SyncedFolders
+from rbass.workflow.tracking.run_record import FILE, RunRecord
 
 DIGEST = "sha256"
 """In each output: the hash of its other files, before a bundle is told how to decode."""
@@ -32,8 +33,8 @@ class Workspace(ABC):
     """Where a stage's inputs come from, and its output goes."""
 
     temporary: Path
-    checkpoints: Shelf
-    undelivered: Shelf
+    checkpoints: SyncedFolders
+    undelivered: SyncedFolders
     pipeline: dict[str, str]
     """The tags of MLflow's parent run."""
     cache: Path | None = None
@@ -64,7 +65,7 @@ def fingerprint(*parts: object) -> str:
 
 def execute(
     stage: Stage,
-    params: AnyParams,
+    params: Pipeline,
     inputs: dict[str, Path],
     arguments: dict[str, Any],
     workspace: Workspace,
@@ -84,11 +85,11 @@ def execute(
     name = stage.name + (
         "" if shard in (None, UNSHARDED) else f" {shard.number + 1} of {shard.total}"
     )
-    shelved = f"{stage.name}/{identity}"
+    saved = f"{stage.name}/{identity}"
     with tempfile.TemporaryDirectory(dir=workspace.temporary) as folder:
         out = Path(folder, "out")
         out.mkdir()
-        job = Job(out, Path(folder), workspace.checkpoints.open(shelved), cache=workspace.cache)
+        job = Job(out, Path(folder), workspace.checkpoints.open(saved), cache=workspace.cache)
         reused = bool(stage.decoding) and shard == UNSHARDED and workspace.reuse(out)
         if is_helper():
             with suppress(Finished):
@@ -96,19 +97,19 @@ def execute(
                     _call(stage, job, inputs | arguments, shard)
             return
 
-        from rbass.workflow.reporter import Reporter, deliver_waiting
+        from rbass.workflow.tracking.delivery import Delivery, deliver_waiting
 
         started = time.monotonic()
         if stage.is_report:
             deliver_waiting(workspace.undelivered)
-        record = _open_journal(stage, name, params, workspace.pipeline, job.checkpoints)
-        reporter = Reporter(record, workspace.undelivered)
+        record = _open_record(stage, name, params, workspace.pipeline, job.checkpoints)
+        delivery = Delivery(record, workspace.undelivered)
 
         def checkpointed() -> None:
             record.save(job.checkpoints)
-            workspace.checkpoints.save(shelved)
+            workspace.checkpoints.save(saved)
 
-        job = replace(job, log=reporter.log, checkpointed=checkpointed, offload=workspace.offload)
+        job = replace(job, log=delivery.log, checkpointed=checkpointed, offload=workspace.offload)
         try:
             checkpointed()
             if reused:
@@ -124,17 +125,17 @@ def execute(
                 set_decoding(out / "bundle", *stage.decoding_settings(params).values())
             out = workspace.publish(out)
         except BaseException as error:
-            reporter.end("FAILED" if isinstance(error, Exception) else "KILLED")
+            delivery.end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
-        reporter.log({"stage_seconds": time.monotonic() - started}, 0)
+        delivery.log({"stage_seconds": time.monotonic() - started}, 0)
         artifacts = out if stage.is_report else out / "bundle" if stage.has_bundle else None
-        reporter.end("FINISHED", artifacts)
-        workspace.checkpoints.remove(shelved)
+        delivery.end("FINISHED", artifacts)
+        workspace.checkpoints.remove(saved)
     say(f"{name}: done in {time.monotonic() - started:.0f} s")
 
 
 def _call(stage: Stage, job: Job, arguments: dict[str, Any], shard: Shard | None) -> None:
-    module = import_module(f"rbass.stages.{stage.module}")
+    module = import_module(stage.module)
     if shard is not None:
         module.run(replace(job, shard=shard), **arguments)
     if stage.fans_out and shard in (None, UNSHARDED):
@@ -150,10 +151,10 @@ def _share_out(stage: Stage, job: Job, arguments: dict[str, Any], processes: int
     Parallel(processes)(delayed(_call)(stage, plain, arguments, shard) for shard in shards)
 
 
-def _open_journal(
-    stage: Stage, name: str, params: AnyParams, pipeline: dict[str, str], checkpoints: Path
-) -> journal.Journal:
-    fresh = journal.Journal(
+def _open_record(
+    stage: Stage, name: str, params: Pipeline, pipeline: dict[str, str], checkpoints: Path
+) -> RunRecord:
+    fresh = RunRecord(
         experiment=params.tracking.experiment,
         pipeline=pipeline,
         params=params.model_dump(exclude={"cluster"}),
@@ -162,16 +163,16 @@ def _open_journal(
         settings=to_jsonable_python(stage.settings(params) | stage.decoding_settings(params)),
         registers_model=stage.registers_model,
     )
-    if not (checkpoints / journal.FILE).exists():
+    if not (checkpoints / FILE).exists():
         return fresh
-    earlier = journal.Journal.model_validate_json((checkpoints / journal.FILE).read_bytes())
+    earlier = RunRecord.model_validate_json((checkpoints / FILE).read_bytes())
     resumed = {"key", "started", "metrics", "delivered"}
     return fresh.model_copy(update=earlier.model_dump(include=resumed))
 
 
 def _seal(stage: Stage, out: Path, inputs: dict[str, Path]) -> str:
     """Adds the output's hash and the corpus's, which it returns."""
-    own = fingerprint(bulk.hashes(out))
+    own = fingerprint(remote.hashes(out))
     data = (next(iter(inputs.values())) / _DATA_DIGEST).read_text() if inputs else own
     if not stage.is_report:
         (out / DIGEST).write_text(own)

@@ -9,10 +9,10 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from rbass.workflow.settings import AnyParams, user_paths
-
 WORK = Path("work")
 RESULTS = Path("results")
+CORPUS, REPORT = "corpus", "report"
+"""Every pipeline's first and last stages. The report ends a run, and its output is for people."""
 
 
 @dataclass(frozen=True)
@@ -25,38 +25,16 @@ class Resources:
     shared_memory: str = "256Mi"
 
 
-_TRAINING_MODULES = (
-    "asr",
-    "bass",
-    "adapt",
-    "retrieval",
-    "fnet",
-    "gate",
-    "scout",
-    "study.punctuator",
-)
-_EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
-_INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
-_TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
-_RESOURCES = {
-    "corpus": _EVERY_CORE,
-    "features": _EVERY_CORE,
-    "labels_semantic": _INFERENCE,
-    "labels_gain": _INFERENCE,
-    "calibrate": _INFERENCE,
-    "decode": _INFERENCE,
-    "evaluate": _INFERENCE,
-    "punctuate": _INFERENCE,
-    "similarity": _INFERENCE,
-    "summaries": _INFERENCE,
-}
+EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
+INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
+TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
 
 
 @dataclass(frozen=True)
 class Stage:
     name: str
     module: str
-    """In `rbass.stages`."""
+    """The one with its `run`."""
     inputs: dict[str, str] = field(default_factory=dict)
     """Argument name to the stage whose output folder it receives."""
     params: tuple[str, ...] = ()
@@ -69,56 +47,54 @@ class Stage:
     """
     preflight: bool = False
     """Its `run` also gets all parameters as `project`, to check the corpus against later stages."""
+    trains: bool = False
+    """It can run in several processes, one for each GPU."""
+    fans_out: bool = False
+    """Its `run` can take a shard of the work, and its module has a `merge` to finish it."""
+    has_bundle: bool = False
+    registers_model: bool = False
+    resources: Resources = Resources()
+    extra: str = "pipeline"
+    """The extra of rbass that it needs, which also names its image."""
+    results: tuple[str, ...] = ()
+    """The report's files."""
 
     @property
     def tracked(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.params + self.decoding))
 
     @property
-    def trains(self) -> bool:
-        return self.module in _TRAINING_MODULES
-
-    @property
-    def has_bundle(self) -> bool:
-        return self.trains or self.module == "calibrate"
-
-    @property
-    def registers_model(self) -> bool:
-        """A recogniser, a half-way step and a baseline are not for use."""
-        return self.has_bundle and self.module not in ("asr", "adapt", "fnet")
-
-    @property
     def is_report(self) -> bool:
-        """It ends a run, and its output is for people."""
-        return self.name == "report"
-
-    @property
-    def fans_out(self) -> bool:
-        """Its module's `run` can take a shard of the work, and has a `merge` to finish it."""
-        return self.module in ("features", "labels", "calibrate", "decode")
-
-    @property
-    def resources(self) -> Resources:
-        return _TRAINING if self.trains else _RESOURCES.get(self.name, Resources())
+        return self.name == REPORT
 
     @property
     def output(self) -> Path:
         return RESULTS if self.is_report else WORK / self.name
 
-    def settings(self, params: AnyParams) -> dict[str, Any]:
-        values = {
-            key.split(".")[-1]: reduce(getattr, key.split("."), params) for key in self.params
-        }
-        return values | self.constants
+    @property
+    def outputs(self) -> list[Path]:
+        # DVC refuses metrics and plots inside an output folder, so the report lists its files.
+        return [self.output / name for name in self.results] or [self.output]
 
-    def decoding_settings(self, params: AnyParams) -> dict[str, Any]:
-        return {key: reduce(getattr, key.split("."), params) for key in self.decoding}
+    def settings(self, params: object) -> dict[str, Any]:
+        return {key.split(".")[-1]: _value(params, key) for key in self.params} | self.constants
 
-    def path_keys(self, params: AnyParams) -> list[str]:
-        """Those of its parameters that name a user's file or folder."""
-        prefixes = tuple(f"{key}." for key in self.params)
-        return [key for key in user_paths(params) if f"{key}.".startswith(prefixes)]
+    def decoding_settings(self, params: object) -> dict[str, Any]:
+        return {key: _value(params, key) for key in self.decoding}
+
+
+# The traits that stages with a model have in common.
+RUNS_MODEL: dict[str, Any] = {"resources": INFERENCE, "extra": "train"}
+TRAINS_MODEL: dict[str, Any] = RUNS_MODEL | {
+    "resources": TRAINING,
+    "trains": True,
+    "has_bundle": True,
+}
 
 
 def same(*names: str) -> dict[str, str]:
     return {name: name for name in names}
+
+
+def _value(params: object, key: str) -> Any:
+    return reduce(getattr, key.split("."), params)

@@ -1,26 +1,16 @@
 """Reads a transcript in any format that we know. Each format's reader gives cues."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from pkgutil import resolve_name
+from typing import Protocol
 
 from rbass.errors import InputError
 from rbass.storage.files import read_lines
 from rbass.storage.inputs import MEDIA_SUFFIXES, Media, head_of, looks_like_text, name_of
-from rbass.text.readers import (
-    ass,
-    captions,
-    docx,
-    markdown,
-    plain,
-    recognised,
-    stamped,
-    textgrid,
-    ttml,
-    unsupported,
-)
-from rbass.text.readers.cues import Reading, transcript_of
+from rbass.text.readers import docx, plain, stamped, unsupported
+from rbass.text.readers.cues import Parsed, transcript_of
 from rbass.text.readers.markup import without_controls
 from rbass.text.transcript import Transcript
 
@@ -29,23 +19,29 @@ MAX_BYTES = 100_000_000
 MAX_CHARACTERS = 20_000_000
 
 
-class Reader(NamedTuple):
-    suffixes: str
-    recognises: Callable[[Sequence[str]], bool]
-    """Whether these lines are in the format, whatever the file is called."""
-    read: Callable[[Sequence[str], str], Reading]
-    """Given the lines, and the file's name for messages."""
-
-
 READERS = (
-    Reader(".srt .vtt .sbv", captions.recognises, captions.read),
-    Reader(".ass .ssa", ass.recognises, ass.read),
-    Reader(".ttml .dfxp", ttml.recognises, ttml.read),
-    Reader(".textgrid", textgrid.recognises, textgrid.read),
-    Reader(".json", recognised.recognises, recognised.read),
-    Reader(".md .markdown", lambda _: False, markdown.read),
+    "captions",
+    "ass",
+    "ttml",
+    "textgrid",
+    "recognised",
+    "markdown",
 )
-_BY_SUFFIX = {suffix: reader for reader in READERS for suffix in reader.suffixes.split()}
+"""Modules of this package, in the order in which they are tried. Each is a `Reader`."""
+
+
+class Reader(Protocol):
+    SUFFIXES: Sequence[str]
+
+    def recognises(self, lines: Sequence[str]) -> bool:
+        """Whether these lines are in the format, whatever the file is called."""
+
+    def read(self, lines: Sequence[str], name: str) -> Parsed:
+        """`name` is the file's, for messages."""
+
+
+_READERS: list[Reader] = [resolve_name(f"{__name__}.{name}") for name in READERS]
+_BY_SUFFIX = {suffix: reader for reader in _READERS for suffix in reader.SUFFIXES}
 SUFFIXES = frozenset((".txt", ".docx", *_BY_SUFFIX))
 """Of the files that a run over a folder takes for transcripts."""
 
@@ -81,7 +77,7 @@ def parse_transcript(text: str, name: str, language: str | None = None) -> Trans
 
 def _parse(lines: Sequence[str], name: str, suffix: str, language: str | None) -> Transcript:
     lines = [_as_typed(line) for line in lines]
-    known = next((each for each in READERS if each.recognises(lines)), None)
+    known = next((each for each in _READERS if each.recognises(lines)), None)
     if not known and (kind := unsupported.markup(lines, suffix)):
         raise unsupported.refusal(name, kind)
     reader = known or _BY_SUFFIX.get(suffix)

@@ -7,9 +7,10 @@ import regex
 
 from rbass.errors import InputError
 from rbass.text.clock import seconds_in
-from rbass.text.readers.cues import Cue, Reading
+from rbass.text.readers.cues import Cue, Parsed
 from rbass.text.readers.turns import with_speakers
 
+SUFFIXES = (".ass", ".ssa")
 _USUAL_FIELDS = "layer,start,end,style,name,marginl,marginr,marginv,effect,text"
 _DRAWING = regex.compile(r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?:\{[^{}]*\\p0[^{}]*\}|$)")
 _OVERRIDE = regex.compile(r"(?<!\\)\{[^{}]*\}")
@@ -22,7 +23,7 @@ def recognises(lines: Sequence[str]) -> bool:
     return any(line.lower() == "[script info]" for line in opening)
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def read(lines: Sequence[str], name: str) -> Parsed:
     fields, section = _USUAL_FIELDS.split(","), ""
     # A line is repeated on another layer to give it an outline.
     cues: dict[Cue, None] = {}
@@ -37,7 +38,7 @@ def read(lines: Sequence[str], name: str) -> Reading:
                 cues[_cue(dict(zip(fields, rest.split(",", len(fields) - 1), strict=True)))] = None
             except (InputError, KeyError, ValueError):
                 raise InputError(f"{name}:{number}: not a line of {', '.join(fields)}") from None
-    return Reading(with_speakers(sorted(cues, key=lambda cue: cue.start or 0)))
+    return Parsed(with_speakers(sorted(cues, key=lambda cue: cue.start or 0)))
 
 
 def _cue(event: dict[str, str]) -> Cue:

@@ -8,10 +8,11 @@ import regex
 
 from rbass.errors import InputError
 from rbass.text.clock import seconds_in
-from rbass.text.readers.cues import Cue, Reading, divided
+from rbass.text.readers.cues import Cue, Parsed, divided
 from rbass.text.readers.markup import unescaped, without_tags
 from rbass.text.readers.turns import with_speakers
 
+SUFFIXES = (".srt", ".vtt", ".sbv")
 _TIME = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,6})?"
 _EXACT = r"\d{1,4}:\d{1,2}:\d{1,2}[.,]\d{1,6}|\d{1,3}:\d\d[.,]\d{3}"
 _ARROW = r"\s*(?:[-–—]+\s*>|→)\s*"
@@ -50,10 +51,10 @@ def recognises(lines: Sequence[str]) -> bool:
     )
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def read(lines: Sequence[str], name: str) -> Parsed:
     captions = sorted(_captions([line.strip() for line in lines], name), key=lambda c: c.start)
     cues = (cue for caption in _shown_once(captions) for cue in _voices(caption))
-    return Reading(with_speakers([piece for cue in cues for piece in _pieces(cue)]))
+    return Parsed(with_speakers([piece for cue in cues for piece in _pieces(cue)]))
 
 
 def _captions(lines: list[str], name: str) -> Iterator[_Caption]:

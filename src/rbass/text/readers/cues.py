@@ -33,7 +33,7 @@ class Cue(NamedTuple):
     language: str | None = None
 
 
-class Reading(NamedTuple):
+class Parsed(NamedTuple):
     cues: Sequence[Cue]
     language: str | None = None
     """Where the file states it."""
@@ -55,7 +55,7 @@ def divided(cue: Cue, texts: Sequence[str]) -> list[tuple[float, float]]:
     return list(pairwise(round(cue.start + pace * count, 3) for count in letters))
 
 
-def transcript_of(reading: Reading, name: str, language: str | None) -> Transcript:
+def transcript_of(reading: Parsed, name: str, language: str | None) -> Transcript:
     words: list[Word] = []
     breaks, lists, open_lists, cue_starts = set(), [], list[int](), []
     for cue in reading.cues:

@@ -4,14 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rbass.text.readers import plain, stamped
-from rbass.text.readers.cues import Reading
+from rbass.text.readers.cues import Parsed
 from rbass.text.readers.markup import without_tags
 
+SUFFIXES = (".md", ".markdown")
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def recognises(lines: Sequence[str]) -> bool:
+    """Plain text is Markdown too, so only the suffix tells."""
+    return False
+
+
+def read(lines: Sequence[str], name: str) -> Parsed:
     from markdown_it import MarkdownIt
 
     # `[0:03]: text` would pass for a link's definition, and `List<T>` for HTML.

@@ -7,7 +7,7 @@ from statistics import fmean, pstdev
 import regex
 
 from rbass.text.language import is_unfinished
-from rbass.text.readers.cues import Cue, Reading
+from rbass.text.readers.cues import Cue, Parsed
 from rbass.text.readers.turns import with_speakers
 from rbass.text.tokens import count_marks, ends_with_mark
 
@@ -19,8 +19,8 @@ _ITEM = regex.compile(
 _RAGGED, _FEWEST_WORDS_A_LINE, _LINES_A_MARK = 0.3, 3, 4
 
 
-def read(lines: Sequence[str]) -> Reading:
-    return Reading(with_speakers(list(_cues(lines))))
+def read(lines: Sequence[str]) -> Parsed:
+    return Parsed(with_speakers(list(_cues(lines))))
 
 
 def _cues(lines: Sequence[str]) -> Iterator[Cue]:

@@ -11,9 +11,10 @@ import regex
 from rbass.errors import InputError, NotATranscript
 from rbass.text.clock import seconds_in
 from rbass.text.language import language_code
-from rbass.text.readers.cues import Cue, Reading, divided
+from rbass.text.readers.cues import Cue, Parsed, divided
 from rbass.text.readers.markup import without_sounds
 
+SUFFIXES = (".json",)
 Fields = dict[str, Any]
 _OPENING = regex.compile(r'\s*(?:\[\s*)?\{\s*"')
 
@@ -22,7 +23,7 @@ def recognises(lines: Sequence[str]) -> bool:
     return bool(_OPENING.match("".join(line[:99] for line in islice(filter(str.strip, lines), 3))))
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def read(lines: Sequence[str], name: str) -> Parsed:
     try:
         value = json.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
@@ -33,7 +34,7 @@ def read(lines: Sequence[str], name: str) -> Reading:
     try:
         cues, recognised = _cues(fields)
         duration = fields.get("duration")
-        return Reading(cues, _language(fields), recognised, duration and float(duration))
+        return Parsed(cues, _language(fields), recognised, duration and float(duration))
     except (AttributeError, InputError, LookupError, TypeError, ValueError):
         raise NotATranscript(
             f"{name}: JSON, but not a transcript by Whisper, whisperX, Amazon Transcribe or rbass"

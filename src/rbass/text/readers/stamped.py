@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from rbass.text.clock import seconds_in
-from rbass.text.readers.cues import Cue, Reading, speaking_time
+from rbass.text.readers.cues import Cue, Parsed, speaking_time
 from rbass.text.readers.names import is_heading, is_known, is_shaped, speakers_among
 from rbass.text.readers.turns import with_speakers
 from rbass.text.tokens import ends_with_mark
@@ -42,7 +42,7 @@ class _Stamp(NamedTuple):
     """What follows it on its line."""
 
 
-def read(lines: Sequence[str]) -> Reading | None:
+def read(lines: Sequence[str]) -> Parsed | None:
     """None if it is plain text, which may well mention times."""
     if not any(map(_ANY_TIME.search, lines)):
         return None
@@ -69,7 +69,7 @@ def read(lines: Sequence[str]) -> Reading | None:
             end = min(following.start, 2 * end - stamp.start + 2)
         speaker = None if (stamp.speaker or "").lower() in _NOBODY else stamp.speaker
         cues.append(Cue(text, stamp.start, end if stamp.end is None else stamp.end, speaker))
-    return Reading(with_speakers(cues))
+    return Parsed(with_speakers(cues))
 
 
 def _matches(pattern: regex.Pattern, lines: Sequence[str]) -> Iterator[tuple[regex.Match, _Stamp]]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from rbass.errors import InputError
-from rbass.text.readers.cues import Cue, Reading
+from rbass.text.readers.cues import Cue, Parsed
 from rbass.text.readers.markup import without_sounds, without_tags
 
+SUFFIXES = (".textgrid",)
 _VALUE = regex.compile(r'"((?:[^"]|"")*+)"|!.*|(?<![^\s=])(-?\.?\d[\d.eE+-]*)(?!\S)')
 # Aligners name a tier `words`, or `Ann - words`.
 _TIER_NAME = regex.compile(r"(?i)(?:(.+?)(?: - |[_ /-]))?(words?|text|transcript\w*|utterances?)")
@@ -19,7 +20,7 @@ def recognises(lines: Sequence[str]) -> bool:
     return any("ooTextFile" in line for line in lines[:5])
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def read(lines: Sequence[str], name: str) -> Parsed:
     found = (match for match in _VALUE.finditer("\n".join(lines)) if match[0][0] != "!")
     try:
         tiers = _tiers(match[2] or match[1].replace('""', '"') for match in found)
@@ -33,7 +34,7 @@ def read(lines: Sequence[str], name: str) -> Reading:
         if intervals and not _NOT_SPEECH.fullmatch(title) and not (kind and speaker in seen):
             cues += [each._replace(speaker=speaker) for each in intervals]
             seen.add(speaker)
-    return Reading(sorted(cues, key=lambda cue: cue.start or 0))
+    return Parsed(sorted(cues, key=lambda cue: cue.start or 0))
 
 
 def _tiers(values: Iterator[str]) -> list[tuple[str, list[Cue]]]:

@@ -7,9 +7,10 @@ import regex
 
 from rbass.errors import InputError
 from rbass.text.clock import seconds_in
-from rbass.text.readers.cues import Cue, Reading, divided, speaking_time
+from rbass.text.readers.cues import Cue, Parsed, divided, speaking_time
 from rbass.text.readers.turns import with_speakers
 
+SUFFIXES = (".ttml", ".dfxp")
 _ROOT = regex.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?tt[\s>]")
 _OFFSET = regex.compile(r"(\d+(?:\.\d+)?)(h|ms|m|s|f|t)")
 _FRAMES = regex.compile(r"(\d+:\d\d:\d\d):(\d+)(?:\.\d+)?")
@@ -20,7 +21,7 @@ def recognises(lines: Sequence[str]) -> bool:
     return bool(_ROOT.match("\n".join(lines[:50])))
 
 
-def read(lines: Sequence[str], name: str) -> Reading:
+def read(lines: Sequence[str], name: str) -> Parsed:
     try:
         root = fromstring("\n".join(lines).lstrip())
         for element in root.iter():
@@ -31,7 +32,7 @@ def read(lines: Sequence[str], name: str) -> Reading:
         cues = [cue for body in root.iter("body") for cue in _Document(root).cues(body, 0, None)]
     except (InputError, ParseError, ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(f"{name}: not valid TTML ({error})") from None
-    return Reading(with_speakers(sorted(cues, key=lambda cue: cue.start or 0)))
+    return Parsed(with_speakers(sorted(cues, key=lambda cue: cue.start or 0)))
 
 
 def _local(name: str) -> str:

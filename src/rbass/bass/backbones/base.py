@@ -1,0 +1,146 @@
+"""The one interface behind which every encoder-decoder stands."""
+
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor, nn
+
+from rbass.bass.blocks import Block, Example
+from rbass.bass.decoding.cached_decoder import DecoderParts
+from rbass.bass.memory import Memory
+from rbass.bass.updaters import GatedAttention
+from rbass.errors import InputError
+from rbass.nn.padding import Parts, pad
+from rbass.params import FeatureParams, Updater
+
+_IGNORED = -100
+_UPDATER_HEADS = 2
+# The CPU's bf16 kernels are compiled for each shape, so few distinct shapes are faster.
+_MEMORY_MULTIPLE = 32
+
+
+class Backbone(nn.Module, ABC):
+    kind: ClassVar[str]
+    width: int
+    glance_width: int
+    start_token: int
+    end_token: int
+    unknown_token: int | None
+    most_tokens = sys.maxsize
+    """In a text that it reads or writes."""
+    reads_text = False
+    """Whether it takes a block's words, and not its frames."""
+    features: FeatureParams | None = None
+    """How to compute its frames from audio, where that is known."""
+    updater: Updater = "concatenation"
+
+    @abstractmethod
+    def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
+        """Each block's states, (positions, width), independent of the other blocks."""
+
+    @abstractmethod
+    def glance(self, blocks: Sequence[Block]) -> list[Tensor]:
+        """What a scout sees of each block, (positions, glance_width), with no encoder run."""
+
+    @abstractmethod
+    def logits(self, memory: Tensor, memory_mask: Tensor, tokens: Tensor) -> Tensor:
+        """Teacher-forced scores of the token that follows each of `tokens`."""
+
+    @abstractmethod
+    def decoder_parts(self) -> DecoderParts: ...
+
+    @abstractmethod
+    def encoder_module(self) -> nn.Module: ...
+
+    @abstractmethod
+    def tokenize(self, text: str) -> list[int]:
+        """Without start and end tokens."""
+
+    def tokenize_all(self, texts: Sequence[str]) -> list[list[int]]:
+        return list(map(self.tokenize, texts))
+
+    def tokenize_checked(self, texts: Sequence[str]) -> list[list[int]]:
+        tokenized = self.tokenize_all(texts)
+        for text, tokens in zip(texts, tokenized, strict=True):
+            if len(tokens) > self.most_tokens:
+                raise InputError(
+                    f"a block or summary has {len(tokens):,} tokens, and the limit is "
+                    f"{self.most_tokens:,}: {text[:60]!r}"
+                )
+        return tokenized
+
+    @abstractmethod
+    def detokenize(self, tokens: Sequence[int]) -> str: ...
+
+    @abstractmethod
+    def save_setup(self, folder: Path) -> dict[str, Any]:
+        """Writes the tokenizer, and returns what else `from_setup` needs."""
+
+    @classmethod
+    @abstractmethod
+    def from_setup(cls, folder: Path, setup: dict[str, Any]) -> Self:
+        """The same architecture, with weights yet to be loaded."""
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+    @property
+    def positions_at_once(self) -> int:
+        """What the encoder takes in one call, which bounds its activations."""
+        return 4096 if self.device.type == "cpu" else 32_768
+
+    def as_read(self, example: Example) -> Example:
+        """Cut into the blocks that it takes."""
+        return example
+
+    def use_updater(self, updater: Updater) -> None:
+        """Adds the updater's weights, untrained."""
+        self.updater = updater
+        if updater == "gated":
+            self.fold = GatedAttention(self.width, _UPDATER_HEADS).to(self.device)
+
+    def empty_memory(self, size: int) -> Memory:
+        return Memory(size, self.fold if self.updater == "gated" else None)
+
+    def text_loss(
+        self, memories: Sequence[Parts], texts: Sequence[str], smoothing: float
+    ) -> Tensor:
+        """Mean cross-entropy per token of each text, given its memory."""
+        logits, expected = self._teacher_forced(memories, texts)
+        return nn.functional.cross_entropy(
+            logits.flatten(0, 1),
+            expected.flatten(),
+            ignore_index=_IGNORED,
+            label_smoothing=smoothing,
+        )
+
+    def each_loss(self, memories: Sequence[Parts], text: str) -> Tensor:
+        """One text's cross-entropy per token, under each memory."""
+        logits, expected = self._teacher_forced(memories, [text] * len(memories))
+        losses = nn.functional.cross_entropy(
+            logits.flatten(0, 1), expected.flatten(), reduction="none"
+        )
+        return losses.view(expected.shape).mean(dim=1)
+
+    def _memory_mask(self, memories: Sequence[Parts], padding: Tensor, tokens: int) -> Tensor:
+        return padding
+
+    def _teacher_forced(
+        self, memories: Sequence[Parts], texts: Sequence[str]
+    ) -> tuple[Tensor, Tensor]:
+        targets = [
+            torch.tensor([self.start_token, *tokens, self.end_token])
+            for tokens in self.tokenize_checked(texts)
+        ]
+        inputs, _ = pad([target[:-1] for target in targets], self.end_token)
+        expected, _ = pad([target[1:] for target in targets], _IGNORED)
+        memory, mask = pad(
+            [torch.cat(list(parts)) for parts in memories], multiple=_MEMORY_MULTIPLE
+        )
+        mask = self._memory_mask(memories, mask, inputs.shape[1])
+        return self.logits(memory, mask, inputs.to(self.device)), expected.to(self.device)

@@ -1,0 +1,7 @@
+"""The policies, which decide what blocks are kept. docs/architecture.md shows how to add one."""
+
+POLICIES = {
+    "gate": "rbass.bass.policies.gate:Gate",
+    "scout": "rbass.bass.policies.scout:Scout",
+    "stopper": "rbass.bass.policies.stopper:Stopper",
+}

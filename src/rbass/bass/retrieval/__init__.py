@@ -1,0 +1,1 @@
+"""Summaries that draw on those of similar training recordings."""

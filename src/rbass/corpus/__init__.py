@@ -1,0 +1,1 @@
+"""Reads, checks, aligns and cuts a corpus."""

@@ -1,0 +1,1 @@
+"""Trains summarizers, and compares their policies."""

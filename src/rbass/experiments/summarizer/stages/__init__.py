@@ -1,0 +1,1 @@
+"""The summarizer pipeline's stages."""

@@ -1,0 +1,34 @@
+"""A summary as a page, with a player and a timeline."""
+
+from collections.abc import Sequence
+from itertools import batched
+
+from rbass.formats import Source
+from rbass.formats.pages import template
+from rbass.summary.result import JudgedBlock, Summary
+from rbass.text.clock import clock
+
+_MOST_BARS = 720
+
+
+def summary(result: Summary, source: Source) -> str:
+    return template("rbass.formats", "summary.html.jinja").render(
+        summary=result,
+        title=source.title,
+        media=source.media_url,
+        clock=clock,
+        bars=_bars(result.blocks),
+    )
+
+
+def _bars(blocks: Sequence[JudgedBlock]) -> list[JudgedBlock]:
+    """No more than a page is wide enough to show."""
+    return [
+        JudgedBlock(
+            group[0].start,
+            group[-1].end,
+            any(block.kept for block in group),
+            max((block.relevance for block in group if block.relevance is not None), default=None),
+        )
+        for group in batched(blocks, len(blocks) // _MOST_BARS + 1)
+    ]

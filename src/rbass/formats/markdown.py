@@ -1,0 +1,34 @@
+"""A summary with its chapters, as Markdown."""
+
+import re
+
+from rbass.formats import Source
+from rbass.formats.text import spoken, stamp
+from rbass.summary.result import Summary
+
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def summary(result: Summary, source: Source) -> str:
+    parts = [f"# {_escaped(source.title)}"]
+    if not result.summary:
+        parts.append("No speech found.")
+    elif not result.extractive:
+        parts.append(_escaped(result.summary))
+    elif not result.chapters:
+        parts.append(_bullets(result, list(range(len(result.sentences)))))
+    for chapter in result.chapters:
+        parts.append(f"## {stamp(chapter.start, '{} ')}{_escaped(chapter.title)}".rstrip())
+        parts.append(_bullets(result, chapter.sentences))
+    return "\n\n".join(parts)
+
+
+def _bullets(result: Summary, positions: list[int]) -> str:
+    sentences = (result.sentences[position] for position in positions)
+    return "\n".join(
+        f"- {stamp(each.start, '**{}** ')}{_escaped(spoken(each))}" for each in sentences
+    )
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)

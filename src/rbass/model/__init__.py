@@ -1,1 +1,0 @@
-"""Backbones, memory, the gate, the block loop and search."""

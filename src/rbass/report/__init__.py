@@ -1,1 +1,0 @@
-"""The plots and the page of a finished run."""

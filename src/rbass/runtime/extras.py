@@ -1,0 +1,16 @@
+"""Says which of rbass's extras to install, before a missing library could say less."""
+
+import re
+from importlib.metadata import distributions, requires
+
+from rbass.errors import InputError
+
+
+def has_extra(extra: str) -> bool:
+    lines = (line for line in requires("rbass") or () if re.search(f"extra == .{extra}.", line))
+    return all(any(distributions(name=re.split(r"[^\w.-]", line)[0])) for line in lines)
+
+
+def require_extra(extra: str, use: str) -> None:
+    if not has_extra(extra):
+        raise InputError(f"{use} needs the {extra} extra: pip install 'rbass[{extra}]'")

@@ -1,1 +1,0 @@
-"""One module per stage, each with a `run` function."""

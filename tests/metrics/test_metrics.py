@@ -1,0 +1,147 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rouge_score.rouge_scorer import RougeScorer
+from support.helpers import MINILM, cli
+from support.models import FP32
+
+from rbass.errors import InputError
+from rbass.experiments.summarizer.stages.baselines import most_typical
+from rbass.metrics import scoring
+from rbass.metrics.aligned import read_aligned
+from rbass.metrics.bertscore import BertScore
+from rbass.metrics.bootstrap import intervals
+from rbass.metrics.meteor import Meteor
+from rbass.metrics.rouge import rouge
+from rbass.metrics.wer import word_error_rate
+from rbass.params import EvaluateParams
+
+ASCII = st.text("abeings ,.'-_AB1\n", max_size=60)
+
+
+@given(ASCII, ASCII, st.booleans())
+def test_rouge_on_ascii_is_rouge_scores_own(text, reference, stem):
+    expected = RougeScorer(["rouge1", "rouge2", "rougeL"], stem).score(reference, text)
+    found = rouge([text], [[reference]], stem)
+    assert [each[0] for each in found.values()] == [100 * s.fmeasure for s in expected.values()]
+
+
+@pytest.mark.parametrize(
+    ("text", "reference", "expected"),
+    [
+        ("kör", "kár", 0),
+        ("KÖR", "ko\u0308r", 100),
+        ("привет мир", "Привет, друг", 50),
+        ("今天天气", "今天下雨", 50),
+        ("किताब मेज़", "किताब कातिब", 50),
+        ("กินข้าว", "กินข้าว", 100),
+        ("", "a", 0),
+    ],
+)
+def test_rouge_is_right_in_any_script(text, reference, expected):
+    assert rouge([text], [[reference]], stem=False)["rouge_l"] == [expected]
+
+
+def test_the_best_reference_counts():
+    assert rouge(["a b"], [["c", "a b"]], stem=False)["rouge_2"] == [100]
+
+
+def test_meteor_matches_stems_and_synonyms():
+    texts = ["the car stops", "the auto stopped", "the dog stops", ""]
+    same, synonym, other, empty = Meteor()(texts, [["the car stops"]] * 4)["meteor"]
+    assert same == synonym == pytest.approx(100 * (1 - 0.5 / 27))
+    assert other < 50
+    assert empty == 0
+
+
+def test_bert_score_equals_the_librarys_and_takes_empty_text():
+    import bert_score
+
+    texts, references = ["A man bakes bread.", "rain"], ["someone is making a loaf", "It is sunny"]
+    precision, _, f1 = bert_score.score(
+        texts, references, model_type=MINILM, num_layers=4, device="cpu"
+    )
+    found = BertScore(MINILM, 4, FP32)([*texts, " "], [[each] for each in [*references, "a"]])
+    assert found["bert_score"] == pytest.approx([*(100 * f1).tolist(), 0], abs=1e-3)
+    assert found["bert_precision"] == pytest.approx([*(100 * precision).tolist(), 0], abs=1e-3)
+
+
+def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
+    monkeypatch.setattr("nltk.data.path", [])
+    params = EvaluateParams(bert_model=MINILM, bert_layer=2)
+    scores = scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])
+    assert set(scoring.without_gaps(scores, "lines")) == {"rouge_1", "rouge_2", "rouge_l"}
+    messages = capsys.readouterr().err
+    assert "METEOR is missing: no WordNet" in messages
+    assert "BERTScore is of 0 of the 1 lines; left out: 1 with a text longer" in messages
+
+
+def test_wer_is_pooled_and_ignores_case_and_punctuation():
+    assert word_error_rate([("a b, c", "A B C."), ("", "d")]) == 25
+
+
+def test_the_bootstrap_interval_is_the_normal_one_for_many_recordings():
+    values = np.random.default_rng(0).normal(50, 10, 400)
+    half = 1.96 * values.std() / 20
+    (interval,) = intervals([values], 4000, seed=0)
+    assert interval == pytest.approx((values.mean() - half, values.mean() + half), abs=0.08)
+
+
+def test_blind_is_the_summary_with_the_best_mean_rouge():
+    summaries = ["x y z", "learn to cook rice", "learn to fly", "learn to cook", "how to cook"]
+    means = [np.mean(rouge([s] * 5, [[r] for r in summaries], False)["rouge_l"]) for s in summaries]
+    assert most_typical(summaries) == summaries[np.argmax(means)]
+
+
+def aligned(folder, *contents):
+    paths = [folder / f"{number}.txt" for number in range(len(contents))]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_bytes(content.encode())
+    return read_aligned(paths[0], paths[1:])
+
+
+def test_aligned_files_keep_empty_summaries_in_place(tmp_path):
+    found = aligned(tmp_path, "\ufeffa\r\n\r\n\r\nc\u2028d\r\n\r\n", "x\ny\n\nz", "w\n\n\n\n\n")
+    assert found == (["a", "", "c d"], [["x", "w"], ["y"], ["z"]], [])
+
+
+def test_a_terminals_colour_codes_are_not_words(tmp_path):
+    assert aligned(tmp_path, "\x1b[1;31mred\x1b[0m fence", "x").texts == ["red fence"]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "references", "message"),
+    [
+        ("a\n", "x\ny\n", "0.txt: has 1 lines, where .*1.txt has 2"),
+        ("a\nb\n", "\ny\n", "1.txt:1: no reference"),
+        ("", "\n", "nothing to score"),
+        ("a " * 20_000, "a", "0.txt:1: over 30,000 characters"),
+    ],
+    ids=["short", "hole", "empty", "long"],
+)
+def test_misaligned_files_are_refused(tmp_path, hypotheses, references, message):
+    with pytest.raises(InputError, match=message):
+        aligned(tmp_path, hypotheses, references)
+
+
+def test_the_score_command_prints_every_key(tmp_path):
+    aligned(tmp_path, "a b c\nthe dog\n", "a b c\nthe cat\n")
+    options = "--json", "--bert-model", MINILM, "--bert-layer", 4
+    found = json.loads(cli("score", "0.txt", "1.txt", *options, cwd=tmp_path).stdout)
+    assert (found["rouge_1"], found["rouge_2"], found["rouge_l"]) == (75, 50, 75)
+    assert found["rouge_su4"] == 75
+    assert 50 < found["meteor"] < found["bert_score"] < 100
+
+
+@pytest.mark.parametrize(
+    ("system", "expected"), [("Bart", (62.60, 45.42, 57.37)), ("T5", (61.43, 43.86, 56.11))]
+)
+def test_published_how2_outputs_get_their_known_scores(shared, system, expected):
+    folder = shared / "how2/published"
+    files = folder / f"{system}_text_only.txt", folder / "test.tgt"
+    found = json.loads(cli("score", *files, "--no-bert", "--json").stdout)
+    assert tuple(round(found[f"rouge_{each}"], 2) for each in "12l") == expected
+    assert found["lines"] == 2127

@@ -1,0 +1,75 @@
+"""Our conversion without torch, against CTranslate2's own and transformers' results."""
+
+import ctranslate2
+import numpy as np
+import pytest
+import torch
+import transformers
+from ctranslate2.converters import TransformersConverter
+from support.models import tiny_backbone
+from support.recordings import TINY
+from support.studies import WORDS, tiny_encoder
+
+from rbass.errors import InputError
+from rbass.runtime.convert import convert
+from rbass.runtime.models import converted
+from rbass.storage.files import read_json
+from rbass.text import masked_lm
+
+
+def saved(kind, folder):
+    backbone = tiny_backbone(kind)
+    backbone.tokenizer.bos_token = "<s>"
+    backbone.model.config.normalize_before = False
+    for part in (backbone.model, backbone.tokenizer):
+        part.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize("kind", ["whisper", "bart"])
+def test_the_weights_are_those_of_ctranslate2s_converter(kind, tmp_path):
+    name = TINY if kind == "whisper" else saved(kind, tmp_path / "model")
+    convert(name, ours := tmp_path / "ours")
+    TransformersConverter(name).convert(str(theirs := tmp_path / "theirs"), quantization="int8")
+    assert read_json(ours / "config.json").items() <= read_json(theirs / "config.json").items()
+    if kind == "whisper":
+        assert (ours / "model.bin").read_bytes() == (theirs / "model.bin").read_bytes()
+        assert read_json(ours / "vocabulary.json") == read_json(theirs / "vocabulary.json")
+        return
+    pair = [["w1", "w2", "w3"]], [["w4", "w5"]]
+    scores = [
+        ctranslate2.Translator(str(each)).score_batch(*pair)[0].log_probs for each in (ours, theirs)
+    ]
+    assert scores[0] == pytest.approx(scores[1])
+
+
+@pytest.mark.parametrize("family", ["Bert", "DistilBert"])
+@torch.no_grad()
+def test_a_masked_model_gives_transformers_logits(family, tmp_path, monkeypatch):
+    monkeypatch.setenv("RBASS_CACHE", str(tmp_path / "cache"))
+    name = tiny_encoder(tmp_path / "model")
+    size = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = getattr(transformers, f"{family}Config")(
+        vocab_size=len(WORDS) + 9, initializer_range=0.2, **size
+    )
+    model = getattr(transformers, f"{family}ForMaskedLM")(config).eval()
+    model.save_pretrained(name)
+    _, encoder, head = masked_lm._load(name)
+    ids = [[1, 5, 6, 7, 2]]
+    found = masked_lm._logits(np.array(encoder.forward_batch(ids).last_hidden_state)[0], head)
+    expected = model(torch.tensor(ids)).logits[0].numpy()
+    assert np.abs(found - expected).mean() < 0.05 * expected.std()
+
+
+def test_another_kind_of_model_is_converted_with_torch(tmp_path):
+    convert(saved("t5", tmp_path / "model"), tmp_path / "out")
+    assert ctranslate2.Translator(str(tmp_path / "out")).translate_batch(
+        [["w1"]], max_decoding_length=2
+    )
+
+
+def test_a_folder_without_a_model_is_refused_in_one_line(tmp_path, monkeypatch):
+    monkeypatch.setenv("RBASS_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(InputError, match=r"empty: cannot load the model"):
+        converted(str(tmp_path / "empty"))
