@@ -90,7 +90,7 @@ def run_stage(name: str, params: Params, work: Path) -> dict[str, Any]:
 
     arguments = {key: work / source for key, source in stage.inputs.items()}
     arguments |= stage.settings(params)
-    module = import_module(f"rbass.stages.{stage.module}")
+    module = import_module(stage.module)
     (work / name).mkdir()
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         (checkpoints := Path(scratch, "checkpoints")).mkdir()

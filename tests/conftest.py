@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import tarfile
 import tempfile
@@ -97,6 +98,12 @@ def cluster_settings(s3_settings):
         env = {each["name"]: each.get("value", "database-password") for each in container["env"]}
         env["MLFLOW_ARTIFACTS_DESTINATION"] = "s3://rbass/mlflow"
         url = f"http://127.0.0.1:{port}"
-        with daemon(line.split(), lambda: listening(port), env=os.environ | env, cwd=folder):
+        with daemon(
+            line.split(),
+            lambda: listening(port),
+            env=os.environ | env,
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+        ):
             urlopen(f"{url}/health", timeout=120).close()
             yield s3_settings | {"MLFLOW_TRACKING_URI": url}

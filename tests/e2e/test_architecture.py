@@ -10,7 +10,7 @@ from support.helpers import ROOT, edit_params, run
 from support.projects import table
 
 PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-EXAMPLE = r"```python\n# src/(\S+)\n(.*?)```.*?`(\w+)` in `src/(\S+)`:\s+```python\n(.*?)```"
+EXAMPLE = r"```python\n# src/(\S+)\n(.*?)```.*?`(\w+)` in `src/(\S+)`:\s+```diff\n\+(.*?)```"
 
 
 @pytest.fixture(scope="module")

@@ -273,7 +273,7 @@ def text_project(tmp_path_factory):
     changes |= {"retrieval": SHORT, "labels": {"gain": {"drop_share": 0.5}}}
     changes["select"] = {"drop_pct": 60, "rouge_l_budget": None}
     changes["labels"] |= {"lexical": {"drop_share": None}}
-    for stage, steps in ("bass", 150), ("gate", 60), ("scout", 60):
+    for stage, steps in ("bass", 150), ("gate", 90), ("scout", 60):
         changes[stage] = MINIATURE[stage] | {
             "steps": steps,
             "validate_every": 30,
@@ -317,7 +317,7 @@ def test_the_model_learns_and_its_policies_beat_chance(text_project):
         for name, row in table(text_project[0]).items()
     }
     assert rows["bass"][0] > 95 > 70 > rows["blind"][0]
-    for name in ("oracle_lexical", "gate_lexical 0.5", "scout_lexical 0.5"):
+    for name in ("oracle_lexical", "gate_lexical 0.3", "scout_lexical 0.5"):
         score, dropped = rows[name]
         assert (score > 95, dropped > 50) == (True, True), rows[name]
         assert (
@@ -363,7 +363,7 @@ def test_shards_in_local_processes_give_the_same_calibration(text_project, tmp_p
         folder, tmp_path / "copy", ignore=shutil.ignore_patterns(".dvc", "dvc.*")
     )
     shutil.rmtree(copy / "work/calibrate")
-    cli("stage", "calibrate", "--processes", 2, cwd=copy)
+    run("rbass", "stage", "calibrate", "--processes", 2, cwd=copy)
     result = "work/calibrate/selected.json"
     assert read_json(copy / result) == read_json(folder / result)
 

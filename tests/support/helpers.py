@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -36,9 +37,11 @@ def cli(*arguments, cwd=None, check=True, env=None):
         patch("rbass.cli.pipeline.unwind_on_signals"),
         redirect_stdout(out),
         redirect_stderr(err),
+        ThreadPoolExecutor(1) as thread,
     ):
         try:
-            main()
+            # KFP inspects the stack for every task, which is slow under pytest's frames.
+            thread.submit(main).result()
         except SystemExit as stop:
             status = stop.code
     if isinstance(status, str):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import torch
 
-from rbass.job import Finished, Job
+from rbass.workflow.job import Finished, Job
 from rbass.params import TrainingParams
 from rbass.training.trainer import Objective, train
 

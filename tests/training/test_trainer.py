@@ -77,8 +77,8 @@ def test_a_bundle_is_safetensors_and_json_and_reloads_exactly(backbone, tmp_path
         ".safetensors",
     }
     loaded = Bundle.load(tmp_path, FP32)
-    assert (loaded.blocks.seconds, loaded.memory_size, loaded.gate.draft_tokens) == (3, 99, 5)
-    torch.testing.assert_close(loaded.gate.state_dict(), gate.state_dict())
+    assert (loaded.blocks.seconds, loaded.memory_size, loaded.policy.draft_tokens) == (3, 99, 5)
+    torch.testing.assert_close(loaded.policy.state_dict(), gate.state_dict())
     before, after = (
         each.text_loss([each.encode(EXAMPLES[1].blocks)], ["w3 w4"], 0.0)
         for each in (backbone, loaded.backbone)

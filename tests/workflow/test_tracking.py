@@ -61,7 +61,8 @@ def test_a_moved_project_keeps_its_models_and_leaves_the_old_folder_alone(origin
     assert not before.exists()
 
 
-def test_runs_are_logged_after_their_experiment_was_deleted(original, tmp_path):
+def test_runs_are_logged_after_their_experiment_was_deleted(original, tmp_path, monkeypatch):
+    monkeypatch.setattr("rbass.workflow.tracking.delivery._PAUSE_SECONDS", 0)
     with chdir(project := shutil.copytree(original, tmp_path / "copy")):
         client = local_client(project)
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import torch
 from espnet2.tasks.asr import ASRTask
-from espnet2.train.delivery import Delivery
 from espnet2.train.distributed_utils import DistributedOption
+from espnet2.train.reporter import Reporter
 from espnet2.train.trainer import Trainer
 
 from rbass.bass.backbones.conformer import SPECIAL_TOKENS
@@ -102,14 +102,14 @@ def _espnet_steps(
     batches = [_espnet_batch(some) for some in batched(ordered, _BATCH_SIZE)]
 
     def take(steps: int) -> None:
-        with Delivery(epoch=1).observe("train") as delivery:
+        with Reporter(epoch=1).observe("train") as reporter:
             Trainer.train_one_epoch(
                 model=model,
                 iterator=batches[-steps:],
                 optimizers=optimizers,
                 schedulers=[None],
                 scaler=None,
-                delivery=delivery,
+                reporter=reporter,
                 summary_writer=None,
                 options=Trainer.build_options(settings),
                 distributed_option=DistributedOption(),

@@ -1,5 +1,6 @@
 """The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -41,6 +42,8 @@ def _options(
 
 def main() -> None:
     occupy_closed_streams()
+    # Full collections would take a fifth of the time that torch and MLflow take to import.
+    gc.set_threshold(*gc.get_threshold()[:2], 1000)
     try:
         app()
     except (InputError, OSError) as error:

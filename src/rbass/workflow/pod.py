@@ -1,6 +1,7 @@
 """Runs a stage from S3 to S3, as Kubeflow and Argo do."""
 
 import re
+import site
 import tempfile
 from collections.abc import Sequence
 from importlib.metadata import distributions
@@ -123,4 +124,5 @@ def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:
 
 def _code_version() -> str:
     source = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return fingerprint(digest(source), sorted({(d.name, d.version) for d in distributions()}))
+    installed = distributions(path=[*site.getsitepackages(), site.getusersitepackages()])
+    return fingerprint(digest(source), sorted({(each.name, each.version) for each in installed}))

@@ -11,7 +11,7 @@ from rbass.workflow.synced_folders import SyncedFolders
 from rbass.workflow.tracking import client
 from rbass.workflow.tracking.run_record import FILE, RunRecord, now
 
-_RETRY_SECONDS = 60
+_PAUSE_SECONDS, _RETRY_SECONDS = 2, 60
 
 
 class Delivery:
@@ -24,8 +24,9 @@ class Delivery:
 
     def log(self, metrics: Mapping[str, float], step: int) -> None:
         self.record.metrics += [(name, value, now(), step) for name, value in metrics.items()]
-        if time.monotonic() >= self._next_try and not _try(self.record, None):
-            self._next_try = time.monotonic() + _RETRY_SECONDS
+        if time.monotonic() >= self._next_try:
+            pause = _PAUSE_SECONDS if _try(self.record, None) else _RETRY_SECONDS
+            self._next_try = time.monotonic() + pause
 
     def end(self, status: str, artifacts: Path | None = None) -> None:
         self.record.status, self.record.ended = status, now()
