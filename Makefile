@@ -1,5 +1,6 @@
-.PHONY: install demo test test-cluster images push lint lock
+.PHONY: install demo test test-quick test-cluster images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
+QUICK = audio cli corpus experiments features storage summary text workflow
 
 install: .venv/installed
 
@@ -13,6 +14,11 @@ demo: install
 
 test: install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+
+# No model can be loaded here, so a test that needs one must be marked.
+test-quick: install
+	HF_HUB_OFFLINE=1 HF_HOME=/dev/null RBASS_CACHE=/dev/null .venv/bin/pytest --numprocesses 2 \
+		-m 'not model' $(addprefix tests/,$(QUICK))
 
 .tools:
 	scripts/install-cluster-tools.sh

@@ -15,7 +15,7 @@ REWRITER = "facebook/bart-large-cnn"
 
 @dataclass(frozen=True, kw_only=True)
 class RecognitionOptions:
-    """What to hear, and with which model."""
+    """What to transcribe, and with which model."""
 
     language: str | None = None
     """A code such as `en` or `hu`. By default it is detected."""
@@ -50,7 +50,7 @@ class Options(RecognitionOptions):
     """The most that the summary holds. By default its length grows with the input's."""
     abstractive: bool = False
     keep_all: bool = False
-    """Turns the gate off."""
+    """Nothing is skipped."""
     model: str | Path | None = None
     """A trained bundle: a folder, `s3://...` or `models:/name/version`."""
     draft: str | None = None

@@ -27,13 +27,7 @@ from rbass.experiments.summarizer.params import BassParams
 from rbass.experiments.summarizer.stages import asr, bass, blocks, features
 from rbass.experiments.summarizer.stages.corpus import run as run_corpus
 from rbass.experiments.summarizer.stored import read_recordings
-from rbass.params import (
-    AsrParams,
-    BlockParams,
-    ConformerParams,
-    FeatureParams,
-    SearchParams,
-)
+from rbass.params import AsrParams, BlockParams, ConformerParams, FeatureParams, SearchParams
 from rbass.storage.files import read_json
 from rbass.storage.yaml_files import read_yaml
 from rbass.workflow import to_dvc

@@ -16,15 +16,12 @@ from rbass.corpus.cutting import cut_blocks, spans
 from rbass.corpus.records import Recording
 from rbass.corpus.transcripts import segments_of
 from rbass.errors import InputError
-from rbass.features.fbank import extract, fbank
 from rbass.features.frames import FEATURE_TYPE, FRAMES_PER_SECOND
 from rbass.nn.device import Runtime, has_int8
 from rbass.options import Options
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.result import JudgedBlock, Summary
 from rbass.text.transcript import Sentence, Transcript, Word, main_language
-
-_WITH_PITCH = 43
 
 
 class BundleWriter:
@@ -34,7 +31,7 @@ class BundleWriter:
         runs_here = bundle.precision != "int8" or has_int8()
         runtime = Runtime.choose(bundle.precision if runs_here else "auto")
         self._bundle = replace(bundle, policy=None) if options.keep_all else bundle
-        self._live, self._options = Online(self._bundle, runtime), options
+        self._online, self._options = Online(self._bundle, runtime), options
         self._takes_audio = not bundle.backbone.reads_text
 
     def summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
@@ -47,7 +44,7 @@ class BundleWriter:
             blocks = feed.written(source)
         verdicts: dict[int, Verdict] = {}
         text = ""
-        for event in self._live.read(blocks, streaming=live):
+        for event in self._online.read(blocks, streaming=live):
             if isinstance(event, Verdict):
                 verdicts[event.block] = event
             elif feed.spoken:
@@ -70,22 +67,12 @@ class _Feed:
         self.warn, self.spoken = transcription.collecting(self._warnings), False
 
     def frames(self, media: Media) -> Iterator[Block]:
-        backbone, samples = self._bundle.backbone, self._samples(media)
-        if rate := getattr(backbone, "statistics", {}).get("frames_per_second"):
-            raise InputError(f"{self._options.model}: takes {rate:g} frames a second, not audio")
-        if backbone.features:
-            arriving = extract(samples, backbone.features)
-        elif (width := len(backbone.get_buffer("mean"))) == _WITH_PITCH:
-            raise InputError(f"{self._options.model}: takes Kaldi's pitch, which rbass lacks")
-        else:
-            arriving = fbank(samples, width)
-        size = round(self._bundle.blocks.seconds * FRAMES_PER_SECOND)
+        try:
+            arriving = self._bundle.backbone.frames_of(self._samples(media))
+        except InputError as error:
+            raise InputError(f"{self._options.model}: {error}") from None
+        size = self._bundle.backbone.block_frames(self._bundle.blocks.seconds)
         held = np.empty(0, FEATURE_TYPE)
-        if getattr(backbone, "fourier", False):
-            if whole := list(arriving):
-                held = np.concatenate(whole, dtype=FEATURE_TYPE)
-                yield self._block("", len(held), held)
-            return
         for frames in arriving:
             held = np.concatenate([held, frames] if len(held) else [frames], dtype=FEATURE_TYPE)
             # The last block waits, since a short tail would join it.

@@ -72,19 +72,21 @@ def run(
 
 def error_rates(summary: Summary, transcript: str, said: str | None) -> dict[str, float | None]:
     """In percent. Each sentence is scored against the passage that it matches best."""
-    heard = [words(sentence.text) for sentence in summary.sentences]
+    recognised = [words(sentence.text) for sentence in summary.sentences]
     rates = dict.fromkeys(("summary", "transcript", "transcript_on_same_passages"))
-    rates["summary_against_transcript"] = _rate(heard, _passages(heard, transcript))
+    rates["summary_against_transcript"] = _rate(recognised, _passages(recognised, transcript))
     if said:
-        passages = _passages(heard, said)
-        rates["summary"] = _rate(heard, passages)
+        passages = _passages(recognised, said)
+        rates["summary"] = _rate(recognised, passages)
         rates["transcript"] = round(word_error_rate([(transcript, said)]), 2)
         rates["transcript_on_same_passages"] = _rate(_passages(passages, transcript), passages)
     return rates
 
 
-def _rate(heard: Sequence[list[str]], said: Sequence[list[str]]) -> float:
-    return round(word_error_rate(zip(map(" ".join, heard), map(" ".join, said), strict=True)), 2)
+def _rate(recognised: Sequence[list[str]], said: Sequence[list[str]]) -> float:
+    return round(
+        word_error_rate(zip(map(" ".join, recognised), map(" ".join, said), strict=True)), 2
+    )
 
 
 def _passages(sentences: Sequence[list[str]], text: str) -> list[list[str]]:

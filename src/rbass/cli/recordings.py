@@ -69,7 +69,7 @@ def summarize(
     start: Start = "0",
     end: End = None,
     terms: Terms = None,
-    keep_all: Annotated[bool, Option("--keep-all", help="Turn the gate off.")] = False,
+    keep_all: Annotated[bool, Option("--keep-all", help="Skip nothing.")] = False,
     model: Annotated[
         str | None, Option(help="A trained bundle: a folder, s3://... or models:/name/version.")
     ] = None,

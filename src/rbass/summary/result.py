@@ -13,7 +13,7 @@ class JudgedBlock:
     start: float | None
     end: float | None
     kept: bool
-    """Whether it passed the gate."""
+    """Whether the summary drew on it."""
     relevance: float | None
     """From 0 to 1. None where a trained model did not judge it."""
 

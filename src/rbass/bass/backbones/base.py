@@ -2,18 +2,21 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
 
+from rbass.audio.decode import Samples
 from rbass.bass.blocks import Block, Example
 from rbass.bass.decoding.cached_decoder import DecoderParts
 from rbass.bass.memory import Memory
 from rbass.bass.updaters import GatedAttention
 from rbass.errors import InputError
+from rbass.features.fbank import extract
+from rbass.features.frames import FRAMES_PER_SECOND, Frames
 from rbass.nn.padding import Parts, pad
 from rbass.params import FeatureParams, Updater
 
@@ -97,6 +100,15 @@ class Backbone(nn.Module, ABC):
     def as_read(self, example: Example) -> Example:
         """Cut into the blocks that it takes."""
         return example
+
+    def block_frames(self, seconds: float) -> int:
+        """The length of the blocks that it takes, where the project's are of `seconds`."""
+        return round(seconds * FRAMES_PER_SECOND)
+
+    def frames_of(self, samples: Iterable[Samples]) -> Iterator[Frames]:
+        """Its input, from audio. Raises `InputError` at once if rbass cannot compute that."""
+        assert self.features
+        return extract(samples, self.features)
 
     def use_updater(self, updater: Updater) -> None:
         """Adds the updater's weights, untrained."""

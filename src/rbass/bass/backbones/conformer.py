@@ -1,7 +1,8 @@
 """ESPnet's conformer encoder and transformer decoder, on audio features."""
 
 import io
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,12 +11,15 @@ import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor, nn
 
+from rbass.audio.decode import Samples
 from rbass.bass.backbones.base import Backbone
 from rbass.bass.backbones.sentence_pieces import SentencePieces
 from rbass.bass.blocks import Block, Example
 from rbass.bass.decoding.cached_decoder import Attention, DecoderParts, FeedForward, Layer
 from rbass.bass.updaters import SecondAttention, past_and_block
-from rbass.features.frames import load_all
+from rbass.errors import InputError
+from rbass.features.fbank import fbank
+from rbass.features.frames import Frames, load_all
 from rbass.nn.padding import Parts, map_by_size, pad, round_up
 from rbass.params import ConformerParams, FeatureParams, Updater
 
@@ -33,6 +37,7 @@ SPECIAL_TOKENS = ["<blank>", "<unk>", "<sos/eos>"]
 _FEWEST_FRAMES = 7
 _FRAME_MULTIPLE = 100
 _SUBSAMPLING = 4
+_WITH_PITCH = 43
 _PIECES_FILE = "sentencepiece.model"
 
 
@@ -178,6 +183,18 @@ class Conformer(Backbone):
 
     def as_read(self, example: Example) -> Example:
         return example.joined() if self.fourier else example
+
+    def block_frames(self, seconds: float) -> int:
+        return sys.maxsize if self.fourier else super().block_frames(seconds)
+
+    def frames_of(self, samples: Iterable[Samples]) -> Iterator[Frames]:
+        if rate := self.statistics.get("frames_per_second"):
+            raise InputError(f"takes {rate:g} frames a second, not audio")
+        if self.features:
+            return super().frames_of(samples)
+        if len(self.mean) == _WITH_PITCH:
+            raise InputError("takes Kaldi's pitch, which rbass lacks")
+        return fbank(samples, len(self.mean))
 
     def _memory_mask(self, memories: Sequence[Parts], padding: Tensor, tokens: int) -> Tensor:
         if self.updater == "hierarchical":

@@ -69,7 +69,7 @@ class _Release:
     """In How2's, NAME_sum has each video's summary as its text, and NAME_utt its utterances.
 
     Each has features of its own, and nothing says that the two share a clock. So the summarizer
-    hears the former and the recogniser the latter, as in ESPnet's recipe.
+    reads the former and the recogniser the latter, as in ESPnet's recipe.
     """
 
     def __init__(self, corpus: Path, needs_media: bool | None, problems: Problems) -> None:
@@ -80,8 +80,8 @@ class _Release:
         videos, spoken = (DataFolder(each, self._problems) for each in (path, _utterances_of(path)))
         if not videos.text:
             raise ValueError("`text` is missing or empty")
-        listens = self._needs_media is not False
-        whole = self._features(videos) if listens else None
+        with_media = self._needs_media is not False
+        whole = self._features(videos) if with_media else None
         parts = self._features(spoken) if whole and spoken.text else None
         if self._needs_media and not whole:
             raise ValueError(
@@ -108,10 +108,10 @@ class _Release:
             for each in (each for each in utterances if each.id not in script):
                 cause = f"left out of the recogniser's training, as it is not in {script.path.name}"
                 self._problems.warn(spoken.text.place(each.id), cause)
-            heard = [each for each in utterances if each.id in script and spoken.words(each.id)]
-            if heard:
-                entry = spoken.entry(f"{key} utterances", heard)
-                if spoken.add_matrices(entry, heard, script):
+            usable = [each for each in utterances if each.id in script and spoken.words(each.id)]
+            if usable:
+                entry = spoken.entry(f"{key} utterances", usable)
+                if spoken.add_matrices(entry, usable, script):
                     yield entry
 
     def _features(self, folder: DataFolder) -> Script | None:

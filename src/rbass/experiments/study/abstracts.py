@@ -19,12 +19,12 @@ class TrainedSummaries:
         runtime = Runtime.choose(precision)
         self._bundle = Bundle.load(folder, runtime)
         if not self._bundle.backbone.reads_text:
-            raise InputError(f"{folder}: listens to audio, so no transcript's errors can reach it")
-        self._live = Online(self._bundle, runtime)
+            raise InputError(f"{folder}: takes audio, so no transcript's errors can reach it")
+        self._online = Online(self._bundle, runtime)
 
     def __call__(self, versions: Mapping[str, PunctuatedText]) -> dict[str, str]:
-        heard = {name: self._blocks(name, text) for name, text in versions.items() if text.words}
-        written = zip(heard, self._live.summarize(*heard.values()), strict=True)
+        blocks = {name: self._blocks(name, text) for name, text in versions.items() if text.words}
+        written = zip(blocks, self._online.summarize(*blocks.values()), strict=True)
         return dict.fromkeys(versions, "") | dict(written)
 
     def _blocks(self, name: str, text: PunctuatedText) -> list[Block]:

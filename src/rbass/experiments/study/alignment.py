@@ -20,18 +20,18 @@ def align(gold: PunctuatedText, asr: PunctuatedText, language: str) -> list[int]
     With times on both sides, a recognised word belongs to the gold segment nearest to its middle,
     and edit distance decides only within a segment.
     """
-    said, heard = spoken(language, gold.words, asr.words)
-    said_ends, heard_ends = [len(gold)], [len(asr)]
+    said, decoded = spoken(language, gold.words, asr.words)
+    said_ends, decoded_ends = [len(gold)], [len(asr)]
     if gold.spans and has_word_times(asr):
         said_ends = list(accumulate(len(list(words)) for _, words in groupby(gold.spans)))
         borders = [(gold.spans[end - 1][1] + gold.spans[end][0]) / 2 for end in said_ends[:-1]]
         middles = np.maximum.accumulate(np.mean(asr.spans, axis=1))
-        heard_ends = [*middles.searchsorted(np.maximum.accumulate(borders)).tolist(), len(asr)]
-    parts = zip(pairwise([0, *said_ends]), pairwise([0, *heard_ends]), strict=True)
+        decoded_ends = [*middles.searchsorted(np.maximum.accumulate(borders)).tolist(), len(asr)]
+    parts = zip(pairwise([0, *said_ends]), pairwise([0, *decoded_ends]), strict=True)
     return [
         start + reach
         for part, (start, end) in parts
-        for reach in _by_edits(said[slice(*part)], heard[start:end])
+        for reach in _by_edits(said[slice(*part)], decoded[start:end])
     ]
 
 
@@ -64,17 +64,17 @@ def has_word_times(transcript: PunctuatedText) -> bool:
     return len(set(transcript.spans)) > _WORD_TIMED_SHARE * len(transcript)
 
 
-def spoken_errors(said: str, heard: str, language: str) -> tuple[int, int]:
+def spoken_errors(said: str, decoded: str, language: str) -> tuple[int, int]:
     """How many errors, and in how many spoken words."""
-    gold, found = spoken_words(language, said, heard)
+    gold, found = spoken_words(language, said, decoded)
     return word_errors(gold, found), len(gold)
 
 
-def _by_edits(said: Spoken, heard: Spoken) -> list[int]:
-    gold, found = list(chain(*said)), list(chain(*heard))
-    owners = [0, *(number for number, word in enumerate(heard, 1) for _ in word)]
+def _by_edits(said: Spoken, decoded: Spoken) -> list[int]:
+    gold, found = list(chain(*said)), list(chain(*decoded))
+    owners = [0, *(number for number, word in enumerate(decoded, 1) for _ in word)]
     reach = [0]
     for edit in Levenshtein.opcodes(gold, found, score_hint=len(gold) // 8):
         steps = range(1, edit.src_end - edit.src_start + 1)
         reach += [owners[min(edit.dest_start + step, edit.dest_end)] for step in steps]
-    return [*(reach[end] for end in accumulate(map(len, said[:-1]))), len(heard)]
+    return [*(reach[end] for end in accumulate(map(len, said[:-1]))), len(decoded)]

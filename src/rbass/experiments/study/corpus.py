@@ -98,16 +98,16 @@ def _files(corpus: Path) -> dict[Path, Path | None]:
     files = [path for path in files if is_manifest(path.name)] or files
     if not files:
         raise InputError(f"{corpus}: the folder holds no .jsonl manifest and no text file")
-    heard = {
+    asr_files = {
         path.with_name(_ASR_IN_NAME.sub("", path.name) or path.name): path
         for path in files
         if _ASR_IN_NAME.search(path.name) and not is_manifest(path.name)
     }
-    for gold, asr in heard.items():
+    for gold, asr in asr_files.items():
         if gold == asr or gold not in files:
             raise InputError(f"{asr}: an ASR transcript without its gold text, {gold.name}")
     files.sort(key=lambda path: _named_split(path) != "train")
-    return {path: heard.get(path) for path in files if path not in heard.values()}
+    return {path: asr_files.get(path) for path in files if path not in asr_files.values()}
 
 
 def _named_split(path: Path) -> Split | None:

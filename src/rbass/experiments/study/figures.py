@@ -56,16 +56,16 @@ def plot_histograms(sentences: Mapping[str, Any], path: Path) -> None:
     shown = MEASURES if sentences["wer"] else {}
     with _panels(path, shown, ("Similarity", "Share of pairs"), _NO_ASR) as panels:
         for name, axes in panels.items():
-            heard, adjacent = sentences["heard"][name], sentences["adjacent"][name]
+            recognised, adjacent = sentences["heard"][name], sentences["adjacent"][name]
             for values, colour, label in (
-                (heard, "AT-MP", "a sentence and its ASR transcript"),
+                (recognised, "AT-MP", "a sentence and its ASR transcript"),
                 (adjacent, "MT-AP", "adjacent gold sentences"),
             ):
                 style: dict[str, Any] = {"color": _COLOURS[colour], "alpha": 0.6, "label": label}
                 axes.stairs(_shares(values), _BINS, fill=True, **style)
             axes.set(xlim=(-0.5, 1), xticks=(-0.5, 0, 0.5, 1))
             if adjacent:
-                axes.set_title(f"{MEASURES[name]}: overlap {overlap(heard, adjacent):.0%}")
+                axes.set_title(f"{MEASURES[name]}: overlap {overlap(recognised, adjacent):.0%}")
 
 
 def plot_rouge(groups: Mapping[str, Any], kind: str, path: Path) -> None:

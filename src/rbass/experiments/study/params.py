@@ -11,11 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from rbass.params import (
-    Section,
-    Share,
-    TrainingParams,
-)
+from rbass.params import Section, Share, TrainingParams
 from rbass.workflow.pipeline import Pipeline
 
 Name = Annotated[str, Field(min_length=1)]

@@ -44,7 +44,7 @@ class Document(BaseModel):
     versions: dict[str, PunctuatedText]
     """By scenario."""
     pairs: list[tuple[str, str]] = []
-    """Each gold sentence, and what was heard in its place."""
+    """Each gold sentence, and what was recognised in its place."""
 
 
 class Summaries(BaseModel):

@@ -1,4 +1,4 @@
-"""Delivers journals to MLflow, or shelves them until it can be reached."""
+"""Delivers run records to MLflow, or keeps them until it can be reached."""
 
 import re
 import shutil

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from rbass.storage.atomic import write_whole
 
-# Its name sorts after `artifacts`, so a shelved run that has this file is whole.
+# Its name sorts after `artifacts`, so a waiting run that has this file is whole.
 FILE = "journal.json"
 
 

@@ -23,7 +23,7 @@ def run(
 ) -> None:
     facts, marks = read_json(transcripts / "facts.json"), read_json(punctuate / "scores.json")
     sentences, scores = read_json(similarity / "sentences.json"), read_json(rouge / "rouge.json")
-    heard, adjacent, systems = sentences["heard"], sentences["adjacent"], scores["systems"]
+    recognised, adjacent, systems = sentences["heard"], sentences["adjacent"], scores["systems"]
     textrank = systems.get(TEXTRANK, {"overall": {}, "by_genre": {}, "by_document": {}})
     summarized = len(textrank["by_document"])
     study = {
@@ -33,10 +33,10 @@ def run(
         **facts,
         "punctuation_f1": {k: marks[k]["all"]["f1"] if k in marks else None for k in ("mt", "at")},
         "punctuation": marks,
-        "similarity": _means(heard),
+        "similarity": _means(recognised),
         "adjacent_similarity": _means(adjacent),
         "histogram_overlap": {
-            name: figures.overlap(heard[name], adjacent[name]) if adjacent.get(name) else None
+            name: figures.overlap(recognised[name], adjacent[name]) if adjacent.get(name) else None
             for name in MEASURES
         },
         "rouge": textrank["overall"],

@@ -1,4 +1,4 @@
-"""Compares each gold sentence with what was heard in its place, and with the sentence after it."""
+"""Compares each gold sentence with what was recognised in its place, and with the next one."""
 
 from itertools import pairwise
 from pathlib import Path
@@ -17,25 +17,25 @@ def run(
 ) -> None:
     sentences: list[list[str]] = []
     adjacent_pairs: list[tuple[int, int]] = []
-    heard_pairs, rates = [], []
+    recognised_pairs, rates = [], []
     for document in read_records(transcripts / DOCUMENTS, Document):
         start = len(sentences)
-        for said, heard in document.pairs:
-            errors, words = spoken_errors(said, heard, language)
+        for said, recognised in document.pairs:
+            errors, words = spoken_errors(said, recognised, language)
             if words:
-                heard_pairs.append((len(sentences), len(sentences) + 1))
-                sentences += spoken_words(language, said, heard)
+                recognised_pairs.append((len(sentences), len(sentences) + 1))
+                sentences += spoken_words(language, said, recognised)
                 rates.append(100 * errors / words)
         adjacent_pairs += pairwise(range(start, len(sentences), 2))
-    heard_scores, adjacent_scores = {}, {}
-    if heard_pairs:
+    recognised_scores, adjacent_scores = {}, {}
+    if recognised_pairs:
         from rbass.experiments.study.similarity import measure
         from rbass.nn.device import Runtime
 
-        pairs, runtime = heard_pairs + adjacent_pairs, Runtime.choose(precision)
+        pairs, runtime = recognised_pairs + adjacent_pairs, Runtime.choose(precision)
         for name, scores in measure(sentences, pairs, similarity, language, runtime).items():
-            heard_scores[name] = scores[: len(rates)].tolist()
+            recognised_scores[name] = scores[: len(rates)].tolist()
             adjacent_scores[name] = scores[len(rates) :].tolist()
             job.log({name: scores[: len(rates)].mean()}, 0)
-    contents = {"wer": rates, "heard": heard_scores, "adjacent": adjacent_scores}
+    contents = {"wer": rates, "heard": recognised_scores, "adjacent": adjacent_scores}
     write_json(job.out / "sentences.json", contents)

@@ -131,7 +131,7 @@ def _utterances(
 def _recognise(
     backbone: Conformer, utterances: Sequence[Example], runtime: Runtime
 ) -> Iterator[tuple[str, str]]:
-    """What the model heard in each utterance, and what was said."""
+    """What the model recognised in each utterance, and what was said."""
     encode, search = frozen_encoder(backbone, runtime), Search(backbone, runtime, _BATCH_SIZE)
     rate = backbone.statistics.get("frames_per_second", FRAMES_PER_SECOND)
     for batch in batched(progress(utterances, "recognising"), _BATCH_SIZE):
@@ -139,5 +139,5 @@ def _recognise(
         longest = max(len(block.audio) for block in blocks)
         most_tokens = min(1000, 1 + int(longest * _TOKENS_PER_SECOND / rate))
         memories = [[states] for states in encode(blocks)]
-        heard = search.texts(memories, SearchParams(max_tokens=most_tokens))
-        yield from zip(heard, (block.text for block in blocks), strict=True)
+        recognised = search.texts(memories, SearchParams(max_tokens=most_tokens))
+        yield from zip(recognised, (block.text for block in blocks), strict=True)
