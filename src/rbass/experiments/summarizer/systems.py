@@ -58,10 +58,9 @@ class Comparison:
         self._encoders = {system.model: system.encoder for system in systems}
         self.models: dict[str, Inference] = {}
         for name, bundle in load_models(systems, stages, search, runtime).items():
-            owner = self.models.get(self._encoders[name])
-            self.models[name] = Inference(
-                bundle, runtime, decode.batch_size, owner and owner.encode
-            )
+            encoder = self._encoders[name]
+            shared = None if encoder == name else self.models[encoder].encode
+            self.models[name] = Inference(bundle, runtime, decode.batch_size, shared)
 
     def results(
         self, examples: Sequence[Example], fixed: dict[str, Kept], scratch: Path
