@@ -20,9 +20,9 @@ from rbass.params import BlockParams, SearchParams
 runtime = Runtime.choose("auto")
 backbone = endless_conformer(PAPER, runtime.device)
 scout = Scout(backbone.glance_width, 256, 4, 0.0).to(runtime.device).eval()
-relevance, _ = scout.relevance(backbone, [list(noise_blocks(1, 200))])
 search = SearchParams(max_tokens=OUTPUT_TOKENS)
-bundle = Bundle(backbone, BlockParams(), scout=scout, search=search)
+bundle = Bundle(backbone, BlockParams(), policy=scout, search=search)
+relevance = scout.judge(bundle, [list(noise_blocks(1, 200))])
 live = Online(replace(bundle, threshold=DropRates(relevance).threshold(86)), runtime)
 
 print("minutes,dropped_pct,seconds_per_block,peak_mib")

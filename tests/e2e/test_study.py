@@ -23,7 +23,7 @@ from rbass.experiments.study.records import (
     SCENARIOS,
     SOURCES,
     SUMMARIES,
-    Source,
+    StudyText,
     Summaries,
     read_records,
     write_records,
@@ -61,7 +61,7 @@ def study(tmp_path_factory):
 def test_a_voiced_hungarian_text_goes_through_every_stage(study):
     found = read_json(study / "results/study.json")
     assert (found["asr"], found["references"], found["sentences"]) == (["synthesised"], "MT-MP", 6)
-    (source,) = read_records(study / "work/corpus" / SOURCES, Source)
+    (source,) = read_records(study / "work/corpus" / SOURCES, StudyText)
     said, heard = (" ".join(words) for words in spoken_words("hu", HUNGARIAN, source.asr.text))
     assert found["wer"] == pytest.approx(100 * jiwer.wer(said, heard), abs=1e-3)
     assert jiwer.cer(said, heard) < 0.5

@@ -8,7 +8,7 @@ from support.recordings import TALK
 
 import rbass
 from rbass.options import Options
-from rbass.summary.writers.extract import Draft, ExtractWriter
+from rbass.summary.writers.extract import ExtractWriter, Material
 from rbass.text import sentences as splitting
 from rbass.text.readers import parse_transcript
 from rbass.text.transcript import Transcript, Word
@@ -162,7 +162,7 @@ def test_a_question_that_only_the_second_pass_finds_is_not_quoted_bare():
 
     transcript = Transcript(draft, "en", recognised=True)
     summary = ExtractWriter(Options()).write(
-        Draft(transcript, splitting.split(transcript), (0, 300), refine)
+        Material(transcript, splitting.split(transcript), (0, 300), refine)
     )
     assert len(summary.sentences) == 2
     assert all(each.text in TALK for each in summary.sentences)
@@ -189,7 +189,11 @@ def test_another_passage_is_quoted_if_the_accurate_words_leave_a_question_unansw
         return [[word for word in said[n] if word.text != "No. "] for n in chosen]
 
     writer = ExtractWriter(Options(words=5, terms=["pain", "travel"]))
-    assert writer.write(Draft(draft, splitting.split(draft))).summary == "Does the pain travel? No."
     assert (
-        "?" not in writer.write(Draft(draft, splitting.split(draft), refine=refine)).summary != ""
+        writer.write(Material(draft, splitting.split(draft))).summary == "Does the pain travel? No."
+    )
+    assert (
+        "?"
+        not in writer.write(Material(draft, splitting.split(draft), refine=refine)).summary
+        != ""
     )

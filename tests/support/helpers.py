@@ -13,7 +13,7 @@ from unittest.mock import patch
 from ruamel.yaml import YAML
 
 from rbass.cli import main
-from rbass.formats import Source, formats_of
+from rbass.formats import InputInfo, formats_of
 from rbass.workflow.job import Job
 
 ROOT = Path(__file__).parents[2]
@@ -56,7 +56,7 @@ def cli(*arguments, cwd=None, check=True, env=None):
 
 def shown(name, result, title=""):
     kind = type(result).__name__.lower()
-    return formats_of(kind)[name].render(kind, result, Source(title=title))
+    return formats_of(kind)[name].render(kind, result, InputInfo(title=title))
 
 
 def make_job(folder, log=lambda metrics, step: None):

@@ -23,7 +23,7 @@ _BATCH = 4
 # A sentence with fewer of its words in a passage only borders on it, unless they are half of it.
 _LEAST_SHARED = 3
 
-Split = Callable[[Transcript], list[list[Word]]]
+Group = Callable[[Transcript], list[list[Word]]]
 """Groups words into what may be quoted: whole sentences, or several that belong together."""
 
 
@@ -66,7 +66,7 @@ class TwoPass:
         self._first.usual = main_language(words) or self._first.usual
         return Transcript(words, self._first.usual, recognised=True)
 
-    def quote(self, passages: Sequence[Sequence[Word]], split: Split) -> list[list[Word]]:
+    def quote(self, passages: Sequence[Sequence[Word]], split: Group) -> list[list[Word]]:
         """For each passage of the draft, the whole sentences of accurate words that cover it."""
         starts = [self._buffer.time(clip[0]) for clip in self._clips]
         ranges = [
@@ -84,7 +84,7 @@ class TwoPass:
         return [quoted[n] for n in range(len(passages))]
 
     def _quotation(
-        self, passage: Sequence[Word], clips: list[int], split: Split
+        self, passage: Sequence[Word], clips: list[int], split: Group
     ) -> tuple[list[Word], list[int]]:
         """What a range of clips holds of it, and the range that it may extend to."""
         first, last = clips

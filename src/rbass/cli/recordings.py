@@ -14,7 +14,7 @@ from rbass.cli.origins import model_files
 from rbass.cli.process import unwind_on_signals
 from rbass.cli.tasks import Planner, Task
 from rbass.errors import InputError, printable
-from rbass.formats import Format, Source, formats_of
+from rbass.formats import Format, InputInfo, formats_of
 from rbass.options import RECOGNISER, REWRITER
 from rbass.storage.inputs import MEDIA_SUFFIXES
 from rbass.text.clock import clock
@@ -49,7 +49,7 @@ End = Annotated[str | None, Option(metavar="TIME", help="As --start. [default: t
 Terms = Annotated[
     list[str] | None, Option("--terms", "--term", help="Names and terms to favour, with commas.")
 ]
-Recogniser = Annotated[str, Option(help="The accurate Whisper model: a hub name or a folder.")]
+RecogniserName = Annotated[str, Option(help="The accurate Whisper model: a hub name or a folder.")]
 
 
 @app.command()
@@ -73,7 +73,7 @@ def summarize(
     model: Annotated[
         str | None, Option(help="A trained bundle: a folder, s3://... or models:/name/version.")
     ] = None,
-    recogniser: Recogniser = RECOGNISER,
+    recogniser: RecogniserName = RECOGNISER,
     draft: Annotated[str | None, Option(help="The cheap one. [default: by language]")] = None,
     rewriter: Annotated[str, Option(help="The model behind --abstractive.")] = REWRITER,
     punctuator: Annotated[Path | None, Option(help="A trained punctuator's folder.")] = None,
@@ -138,7 +138,7 @@ def transcribe(
     start: Start = "0",
     end: End = None,
     terms: Terms = None,
-    recogniser: Recogniser = RECOGNISER,
+    recogniser: RecogniserName = RECOGNISER,
     force: Force = False,
 ) -> None:
     """Transcribe audio or video, with a time for every word."""
@@ -190,11 +190,11 @@ def _format(kind: str, name: str | None, as_json: bool, out: str | None) -> Form
     return by_suffix.get(suffix, formats["text"])
 
 
-def _source(task: Task) -> Source:
+def _source(task: Task) -> InputInfo:
     from rbass.text.readers import is_transcript
 
     path, url = task.input.path, None
     if path.is_file() and not is_transcript(path):
         near = task.file and os.path.relpath(path.resolve(), task.file.real.parent)
         url = quote(os.fsencode(Path(near).as_posix())) if near else path.resolve().as_uri()
-    return Source(path, printable(task.input.title), url)
+    return InputInfo(path, printable(task.input.title), url)

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 
-class Source(NamedTuple):
+class InputInfo(NamedTuple):
     """What a result may say of its input."""
 
     path: Path = Path("-")
@@ -19,13 +19,13 @@ class Format(NamedTuple):
     suffix: str
     module: str
     kinds: tuple[str, ...]
-    """Its module has a function of each name, from that result and its `Source` to text."""
+    """Its module has a function of each name, from that result and its `InputInfo` to text."""
     joinable: bool = False
     """Several results can follow each other in one stream."""
     names_input: bool = False
     """A result holds its input's path."""
 
-    def render(self, kind: str, result: object, source: Source) -> str:
+    def render(self, kind: str, result: object, source: InputInfo) -> str:
         return resolve_name(f"rbass.formats.{self.module}:{kind}")(result, source)
 
 

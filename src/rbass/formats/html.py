@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import batched
 
-from rbass.formats import Source
+from rbass.formats import InputInfo
 from rbass.formats.pages import template
 from rbass.summary.result import JudgedBlock, Summary
 from rbass.text.clock import clock
@@ -11,7 +11,7 @@ from rbass.text.clock import clock
 _MOST_BARS = 720
 
 
-def summary(result: Summary, source: Source) -> str:
+def summary(result: Summary, source: InputInfo) -> str:
     return template("rbass.formats", "summary.html.jinja").render(
         summary=result,
         title=source.title,

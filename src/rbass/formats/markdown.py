@@ -2,14 +2,14 @@
 
 import re
 
-from rbass.formats import Source
+from rbass.formats import InputInfo
 from rbass.formats.text import spoken, stamp
 from rbass.summary.result import Summary
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
-def summary(result: Summary, source: Source) -> str:
+def summary(result: Summary, source: InputInfo) -> str:
     parts = [f"# {_escaped(source.title)}"]
     if not result.summary:
         parts.append("No speech found.")

@@ -2,12 +2,12 @@
 
 import html
 
-from rbass.formats import Source
+from rbass.formats import InputInfo
 from rbass.formats.cues import cues, timing
 from rbass.text.transcript import Sentence, Transcript
 
 
-def transcript(result: Transcript, source: Source) -> str:
+def transcript(result: Transcript, source: InputInfo) -> str:
     def payload(cue: Sentence) -> str:
         voice = f"<v {html.escape(cue.speaker, quote=False)}>" if cue.speaker else ""
         return voice + html.escape(cue.text, quote=False)

@@ -13,7 +13,7 @@ from rbass.metrics.score_files import (
     FILE_COLUMNS,
     REFERENCE,
     SUMMARY,
-    Row,
+    Line,
     ScoreFile,
     read_score_file,
 )
@@ -53,7 +53,7 @@ def read_aligned(
     return aligned
 
 
-def _filled(row: Row, path: str, what: str) -> str:
+def _filled(row: Line, path: str, what: str) -> str:
     if row.texts:
         return row.texts[0]
     if not row.line:
@@ -61,7 +61,7 @@ def _filled(row: Row, path: str, what: str) -> str:
     raise InputError(f"{path}:{row.line}: no {what} for this line")
 
 
-def _side_by_side(files: list[ScoreFile]) -> Iterator[tuple[Row, ...]]:
+def _side_by_side(files: list[ScoreFile]) -> Iterator[tuple[Line, ...]]:
     """The first file with ids gives the order of the others that have them."""
     leader = next((file for file in files if file.id_columns), None)
     columns = [
@@ -78,7 +78,7 @@ def _side_by_side(files: list[ScoreFile]) -> Iterator[tuple[Row, ...]]:
     return zip(*columns, strict=False)
 
 
-def _joined(leader: ScoreFile, file: ScoreFile) -> list[Row]:
+def _joined(leader: ScoreFile, file: ScoreFile) -> list[Line]:
     """The file's row for each of the leader's. One that it lacks is empty, and on line 0."""
     shared = [column for column in leader.id_columns if column in file.id_columns]
     ours, theirs = ((shared or each.id_columns)[0] for each in (leader, file))
@@ -92,7 +92,7 @@ def _joined(leader: ScoreFile, file: ScoreFile) -> list[Row]:
             f"{file.path}:{extra[0].line}: {leader.path} has no `{ours}` for "
             f"{extra[0].ids[theirs]!r}{more}"
         )
-    return [given.get(key, Row(0, [], {ours: row.ids[ours]})) for key, row in wanted.items()]
+    return [given.get(key, Line(0, [], {ours: row.ids[ours]})) for key, row in wanted.items()]
 
 
 def _id_forms(file: ScoreFile, column: str) -> list[list[str]]:
@@ -109,8 +109,8 @@ def _id_forms(file: ScoreFile, column: str) -> list[list[str]]:
     return forms + [[posixpath.splitext(each)[0] for each in form] for form in forms]
 
 
-def _by_id(file: ScoreFile, column: str, ids: list[str]) -> dict[str, Row]:
-    rows: dict[str, Row] = {}
+def _by_id(file: ScoreFile, column: str, ids: list[str]) -> dict[str, Line]:
+    rows: dict[str, Line] = {}
     for key, row in zip(ids, file.rows, strict=True):
         if (first := rows.setdefault(key, row)) is not row:
             before, now = first.ids[column], row.ids[column]

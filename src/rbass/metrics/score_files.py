@@ -36,7 +36,7 @@ REFERENCE = Role(
 DOCUMENT = Role("document", ("document transcript article", "text source"))
 
 
-class Row(NamedTuple):
+class Line(NamedTuple):
     line: int
     texts: list[str]
     """Without the empty ones."""
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 
 class ScoreFile(NamedTuple):
     path: Path
-    rows: list[Row]
+    rows: list[Line]
 
     @property
     def id_columns(self) -> list[str]:
@@ -73,10 +73,10 @@ def read_score_file(path: Path, role: Role) -> ScoreFile:
         and (table.separator == "\t" or set(table.headings) & set(ID_COLUMNS))
     ):
         return ScoreFile(path, _table_rows(table, role))
-    return ScoreFile(path, [Row(n, _tidy([line]), {}) for n, line in enumerate(lines, 1)])
+    return ScoreFile(path, [Line(n, _tidy([line]), {}) for n, line in enumerate(lines, 1)])
 
 
-def _table_rows(table: Table, role: Role) -> list[Row]:
+def _table_rows(table: Table, role: Role) -> list[Line]:
     place = f"{table.path}:{table.line}"
     texts, ids = _text_columns(place, table.titles, role), _id_columns(place, table.titles)
     rows = []
@@ -84,11 +84,11 @@ def _table_rows(table: Table, role: Role) -> list[Row]:
         if fault := table.surplus(cells):
             raise InputError(f"{table.path}:{number}: {fault}")
         named = {name: cells[at] for name, at in ids.items()}
-        rows.append(Row(number, _tidy(cells[at] for at in texts), _known(named)))
+        rows.append(Line(number, _tidy(cells[at] for at in texts), _known(named)))
     return rows
 
 
-def _json_rows(path: Path, lines: list[str], role: Role) -> list[Row]:
+def _json_rows(path: Path, lines: list[str], role: Role) -> list[Line]:
     records = list(_json_records(path, lines))
     keys = list(dict.fromkeys(key for _, record in records for key in record))
     texts = [keys[at] for at in _text_columns(str(path), keys, role)] if records else []
@@ -100,7 +100,7 @@ def _json_rows(path: Path, lines: list[str], role: Role) -> list[Row]:
             raise InputError(f"{place}: no `{texts[0]}`")
         found = [text for key in given for text in _json_texts(place, key, record[key])]
         named = {name: record.get(key) for name, key in ids.items()}
-        rows.append(Row(number, _tidy(found), _known(named)))
+        rows.append(Line(number, _tidy(found), _known(named)))
     return rows
 
 

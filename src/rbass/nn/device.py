@@ -45,15 +45,6 @@ class Runtime:
         return "int8" if self.quantized else "bf16" if self.dtype == torch.bfloat16 else "fp32"
 
     @property
-    def has_onednn(self) -> bool:
-        """Whether oneDNN multiplies here at this precision."""
-        return (
-            self.device.type == "cpu"
-            and torch.backends.mkldnn.is_available()
-            and (self.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())
-        )
-
-    @property
     def searches_at_once(self) -> int:
         """Where no setting says. A GPU takes little longer for many than for few."""
         return 64 if self.device.type == "cpu" else 256

@@ -1,4 +1,7 @@
-"""Linear layers fixed for inference, their weights converted and laid out once."""
+"""Linear layers fixed for inference, their weights converted and laid out once.
+
+Every call to a private operator of torch is in this file.
+"""
 
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -64,7 +67,8 @@ def _float_product(
 ) -> Callable[[Tensor], Tensor]:
     dtype = runtime.dtype
     weight, bias = weight.to(dtype), None if bias is None else bias.to(dtype)
-    if not runtime.has_onednn:
+    onednn = runtime.device.type == "cpu" and torch.backends.mkldnn.is_available()
+    if not (onednn and (dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported())):
         return lambda states: linear(states.to(dtype), weight, bias)
     # The operators that torch.compile emits for frozen weights, without its minutes of compiling.
     packed = torch.ops.mkldnn._reorder_linear_weight(weight, _TYPICAL_ROWS)

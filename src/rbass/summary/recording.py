@@ -10,7 +10,7 @@ from rbass.storage.inputs import Media, name_of
 from rbass.summary.blocks import blocks_of
 from rbass.summary.passages import passages
 from rbass.summary.result import Summary
-from rbass.summary.writers.extract import Draft, ExtractWriter
+from rbass.summary.writers.extract import ExtractWriter, Material
 from rbass.text.sentences import excerpt, split
 from rbass.text.transcript import Transcript, Word
 
@@ -54,7 +54,9 @@ def _summary(buffer: AudioBuffer, passes: TwoPass, writer: ExtractWriter, final:
         return passes.quote([draft[n] for n in chosen], _passages)
 
     return writer.write(
-        Draft(transcript, writer.split(transcript), span, refine if passes.drafts else None, final)
+        Material(
+            transcript, writer.split(transcript), span, refine if passes.drafts else None, final
+        )
     )
 
 

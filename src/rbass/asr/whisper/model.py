@@ -49,7 +49,7 @@ class Placed(NamedTuple):
     """The probability of the punctuation after it, if there is any."""
 
 
-class Hypothesis(NamedTuple):
+class Attempt(NamedTuple):
     words: list[Placed]
     language: str
     score: float
@@ -97,7 +97,7 @@ class Whisper:
         prompt: str = "",
         beam: int = 1,
         forbid_repeats: bool = False,
-    ) -> list[Hypothesis]:
+    ) -> list[Attempt]:
         """Each clip in the language beside it, as if `prompt` had been said just before."""
         tokenizers = [self._tokenizer(language) for _, language in batch]
         first = tokenizers[0]
@@ -123,14 +123,14 @@ class Whisper:
     def check(self, language: str) -> None:
         self._tokenizer(language)
 
-    def _hypothesis(self, encoded: Encoded, language: str, result: Any) -> Hypothesis:
+    def _hypothesis(self, encoded: Encoded, language: str, result: Any) -> Attempt:
         tokenizer = self._tokenizer(language)
         if text := _text_tokens(result, tokenizer.eot):
             alignment = self._align(encoded, tokenizer, text)
             if alignment.alignments:
                 words = _place(tokenizer, text, alignment, encoded.frames)
-                return Hypothesis(words, language, result.scores[0])
-        return Hypothesis([], language, -np.inf)
+                return Attempt(words, language, result.scores[0])
+        return Attempt([], language, -np.inf)
 
     def _align(self, encoded: Encoded, tokenizer: Tokenizer, text: list[int]) -> Any:
         length = max(int(encoded.frames * FRAME_SECONDS * 100), 16)

@@ -8,7 +8,7 @@ import regex
 
 from rbass.asr.recogniser import BATCH, STOP, Recogniser, Transcribed
 from rbass.asr.whisper import languages, retry
-from rbass.asr.whisper.model import Encoded, Hypothesis, Placed, load, prompt_for
+from rbass.asr.whisper.model import Attempt, Encoded, Placed, load, prompt_for
 from rbass.asr.whisper.timing import PAUSE, timed
 from rbass.audio.buffer import AudioBuffer, Clip, frames_in
 from rbass.audio.vad import VOICED
@@ -105,7 +105,7 @@ class WhisperRecogniser(Recogniser):
         return stretches
 
     def _mended(
-        self, clip: Clip, encoded: Encoded, found: Hypothesis, retries: int
+        self, clip: Clip, encoded: Encoded, found: Attempt, retries: int
     ) -> list[Transcribed]:
         """Where Whisper skips speech or loops, that part is cut out and transcribed again."""
         voiced = self.buffer.voicing(clip) > VOICED
@@ -118,7 +118,7 @@ class WhisperRecogniser(Recogniser):
         parts = list(_between_pauses(kept, words, timed(self.buffer, clip, words, found.language)))
         return parts + (self._transcribe(again, found.language, retries - 1) if again else [])
 
-    def _searched(self, encoded: Encoded, found: Hypothesis, voiced: np.ndarray) -> list[Placed]:
+    def _searched(self, encoded: Encoded, found: Attempt, voiced: np.ndarray) -> list[Placed]:
         """Greedy search does badly on unclear speech, and may stop punctuating altogether."""
         words, doubtful = found.words, self.careful and found.score < _DOUBTFUL_SCORE
         for prompt, beam in (self._prompt, _BEAM), (self._prompt or _PUNCTUATED_PROMPT, 1):

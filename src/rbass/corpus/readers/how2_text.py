@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rbass.corpus.problems import Problems
 from rbass.corpus.readers.entries import Entry, corpus_lines, folders_in, is_there
-from rbass.corpus.readers.kaldi_tables import Table
+from rbass.corpus.readers.kaldi_tables import KaldiTable
 from rbass.corpus.splits import folder_split
 
 _TRANSCRIPTS = re.compile(r"(.*)tran(\.tok\.txt|_text\.txt)")
@@ -42,7 +42,7 @@ def text_entries(pair: TextPair, problems: Problems) -> Iterator[Entry]:
 
 
 def _by_id(pair: TextPair, problems: Problems) -> Iterator[tuple[int, str, str, str]]:
-    transcripts, summaries = (Table(path, problems) for path in pair)
+    transcripts, summaries = (KaldiTable(path, problems) for path in pair)
     if not summaries:
         raise ValueError(f"{pair.summaries.name} is missing or empty")
     for key, (line, transcript) in transcripts.items():

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from rbass.corpus.problems import Problems
 from rbass.corpus.readers.entries import Entry, corpus_lines, is_there
-from rbass.corpus.readers.kaldi_tables import Script, Table, read_rows
+from rbass.corpus.readers.kaldi_tables import KaldiTable, Script, read_rows
 from rbass.corpus.records import LATEST_SECOND, FrameShift
 from rbass.corpus.splits import folder_split
 from rbass.text.tokens import written_words
@@ -43,7 +43,7 @@ class DataFolder:
         # Kaldi runs in the folder that holds `data`.
         home = path.parents[1] if path.parent.name == "data" else path
         self._bases = list(dict.fromkeys([home, path, *path.parents[:2]]))
-        self.text = Table(path / "text", problems)
+        self.text = KaldiTable(path / "text", problems)
         self._in_capitals = 2 * sum(text.isupper() for _, text in self.text.values()) > len(
             self.text
         )
@@ -71,7 +71,7 @@ class DataFolder:
     @cached_property
     def recordings(self) -> dict[str, list[Utterance]]:
         """Each recording's utterances, in order of time."""
-        segments = Table(self.path / "segments", self._problems)
+        segments = KaldiTable(self.path / "segments", self._problems)
         if not (segments and self.text):
             return {key: [Utterance(key)] for key in self.text}
         for key in self.text:

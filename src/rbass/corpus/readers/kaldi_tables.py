@@ -24,7 +24,7 @@ def read_rows(path: Path) -> Iterator[tuple[int, str, str]]:
             yield number, parts[0], parts[1].strip() if parts[1:] else ""
 
 
-class Table(dict[str, tuple[int, str]]):
+class KaldiTable(dict[str, tuple[int, str]]):
     """Each id's line and value. Empty if there is no such file."""
 
     def __init__(self, path: Path, problems: Problems) -> None:
@@ -42,7 +42,7 @@ class Table(dict[str, tuple[int, str]]):
         return self[key][1]
 
 
-class Script(Table):
+class Script(KaldiTable):
     """An scp file. Its paths start from any of `bases`; its commands run in the first."""
 
     def __init__(self, path: Path, bases: Sequence[Path], problems: Problems) -> None:

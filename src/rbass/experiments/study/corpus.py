@@ -12,7 +12,7 @@ from rbass.corpus.splits import SPLIT_NAMES, splits_named
 from rbass.errors import InputError
 from rbass.experiments.study.manifests import read_manifest
 from rbass.experiments.study.params import LEAST_TRAINING_WORDS, StudyCorpusParams
-from rbass.experiments.study.records import Source
+from rbass.experiments.study.records import StudyText
 from rbass.experiments.study.text_files import read_text_file
 from rbass.runtime.progress import say
 from rbass.storage import s3
@@ -20,7 +20,7 @@ from rbass.storage import s3
 _ASR_IN_NAME = re.compile(r"(?i)[._-]?asr(?=\.|$)")
 
 
-def studied(corpus: StudyCorpusParams) -> Iterator[Source]:
+def studied(corpus: StudyCorpusParams) -> Iterator[StudyText]:
     for place, trains, source in _read(Path(corpus.path), corpus.train_share, False):
         if trains:
             continue
@@ -30,13 +30,13 @@ def studied(corpus: StudyCorpusParams) -> Iterator[Source]:
         yield source
 
 
-def training_text(corpus: StudyCorpusParams) -> Iterator[Source]:
+def training_text(corpus: StudyCorpusParams) -> Iterator[StudyText]:
     for _, trains, source in _read(Path(corpus.path), corpus.train_share, True):
         if trains and source.punctuated:
             yield source
 
 
-def extra_text(path: Path) -> Iterator[Source]:
+def extra_text(path: Path) -> Iterator[StudyText]:
     """All that is punctuated, but for a test split."""
     return training_text(StudyCorpusParams.model_construct(path=path, train_share=1.0))
 
@@ -63,7 +63,9 @@ def audio_files(corpus: Path) -> Iterator[str]:
             yield from (each.audio for *_, each in read_manifest(path) if each.audio)
 
 
-def _read(corpus: Path, train_share: float, training: bool) -> Iterator[tuple[str, bool, Source]]:
+def _read(
+    corpus: Path, train_share: float, training: bool
+) -> Iterator[tuple[str, bool, StudyText]]:
     """Each text's place, and whether it is for training."""
     seen: set[str] = set()
     for path, asr in _files(corpus).items():
@@ -117,8 +119,8 @@ def _named_split(path: Path) -> Split | None:
     return min(named, key=SPLITS.index, default=None)
 
 
-def _read_pair(path: Path, asr: Path | None) -> Source:
-    source = Source(id=path.name, gold=read_text_file(path)[0], is_document=False)
+def _read_pair(path: Path, asr: Path | None) -> StudyText:
+    source = StudyText(id=path.name, gold=read_text_file(path)[0], is_document=False)
     if asr:
         source.asr, is_table = read_text_file(asr)
         source.asr_has_gold_marks = is_table and any(source.asr.marks)

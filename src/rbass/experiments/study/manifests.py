@@ -11,7 +11,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 from rbass.corpus.problems import Problems
 from rbass.corpus.readers.json_lines import json_entries
 from rbass.corpus.records import Segment
-from rbass.experiments.study.records import Source
+from rbass.experiments.study.records import StudyText
 from rbass.punctuation.labels import PunctuatedText
 from rbass.storage.remote import locate
 
@@ -62,13 +62,13 @@ class _Line(BaseModel):
         return [part.get("answer") if isinstance(part, dict) else part for part in _listed(value)]
 
 
-def read_manifest(path: Path) -> Iterator[tuple[str, str | None, Source]]:
+def read_manifest(path: Path) -> Iterator[tuple[str, str | None, StudyText]]:
     """Each record's place, the split that it names, and its contents."""
     problems = Problems()
     for entry in json_entries(path, problems):
         with problems.at(entry.place):
             line = _Line.model_validate(entry.fields)
-            source = Source(
+            source = StudyText(
                 id=line.id or line.audio or f"{path.name}:{entry.line}",
                 genre=line.genre.strip(),
                 gold=PunctuatedText.parse(line.transcript),

@@ -15,7 +15,7 @@ TEXTRANK, EQUAL_LENGTH = "textrank", "{}_equal_length"
 Origin = Literal["given", "recognised", "synthesised"]
 
 
-class Source(BaseModel):
+class StudyText(BaseModel):
     """A record of a manifest, or a text file."""
 
     id: str

@@ -22,7 +22,7 @@ Limits = tuple[int | None, int | None]
 """In sentences and in words."""
 
 
-class Draft(NamedTuple):
+class Material(NamedTuple):
     """What a summary is chosen from."""
 
     transcript: Transcript
@@ -45,7 +45,7 @@ class ExtractWriter:
 
     def summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
         if isinstance(source, Transcript):
-            return iter([self.write(Draft(source, self.split(source)))])
+            return iter([self.write(Material(source, self.split(source)))])
         from rbass.summary.recording import summaries
 
         return summaries(source, self, live)
@@ -53,14 +53,14 @@ class ExtractWriter:
     def check(self, language: str) -> None:
         """May refuse a language before the work is done."""
 
-    def write(self, draft: Draft) -> Summary:
+    def write(self, material: Material) -> Summary:
         limits = self.options.sentences, self.options.words
-        return self.extract(draft, limits, limits)
+        return self.extract(material, limits, limits)
 
-    def extract(self, draft: Draft, aim: Limits, most: Limits) -> Summary:
+    def extract(self, material: Material, aim: Limits, most: Limits) -> Summary:
         """Passages are chosen to meet `aim`, and their accurate words are cut to `most`."""
-        options, language = self.options, draft.language
-        transcript, sentences, span, refine, final = draft
+        options, language = self.options, material.language
+        transcript, sentences, span, refine, final = material
         texts = [join(sentence) for sentence in sentences]
         units = passages(sentences, transcript)
         said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]

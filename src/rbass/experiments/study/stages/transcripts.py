@@ -9,7 +9,7 @@ from rbass.experiments.study.records import (
     DOCUMENTS,
     SOURCES,
     Document,
-    Source,
+    StudyText,
     read_records,
     write_records,
 )
@@ -19,7 +19,7 @@ from rbass.workflow.job import Job
 
 
 def run(job: Job, corpus: Path, sentences: int, language: str) -> None:
-    sources = list(read_records(corpus / SOURCES, Source))
+    sources = list(read_records(corpus / SOURCES, StudyText))
     documents = [
         document
         for source in progress(sources, "aligning")
@@ -43,7 +43,7 @@ def run(job: Job, corpus: Path, sentences: int, language: str) -> None:
     job.log({"wer": wer} if counts else {}, 0)
 
 
-def _documents(source: Source, sentences: int, language: str) -> Iterator[Document]:
+def _documents(source: StudyText, sentences: int, language: str) -> Iterator[Document]:
     asr = source.asr
     reach = [] if asr is None else align(source.gold, asr, language)
     gold = with_word_times(source.gold, asr, reach)

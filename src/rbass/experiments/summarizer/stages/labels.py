@@ -18,7 +18,7 @@ from rbass.storage.files import write_json, write_jsonl
 from rbass.workflow.job import Job
 from rbass.workflow.parts import own_parts, part_lines, remove_parts
 
-Scorer = Callable[[Sequence[Example]], list[list[float]]]
+BlockScorer = Callable[[Sequence[Example]], list[list[float]]]
 _RAREST_LABEL = 0.02
 
 
@@ -34,7 +34,7 @@ def run(
     features: Path | None = None,
     precision: Precision = "auto",
 ) -> None:
-    scorer: Scorer = lexical_scores
+    scorer: BlockScorer = lexical_scores
     if semantic:
         from rbass.bass.labels.semantic import SemanticScorer
         from rbass.nn.device import Runtime
