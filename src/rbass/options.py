@@ -57,7 +57,7 @@ class Options(RecognitionOptions):
     """The cheap Whisper model. By default it goes by the language."""
     rewriter: str = REWRITER
     punctuator: str | Path | None = None
-    """A trained punctuator's folder, for text without punctuation."""
+    """A trained punctuator's folder. Its punctuation replaces the input's."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,6 +67,10 @@ class Options(RecognitionOptions):
             raise InputError("a length must be 1 or more")
         if self.model and (self.sentences or self.words or self.abstractive):
             raise InputError("a trained model writes its own summary, at its own length")
+        if self.model and self.punctuator:
+            raise InputError(
+                "a trained model reads blocks, not sentences: leave out the punctuator"
+            )
 
     def for_text(self) -> Self:
         """Without the options that only a recording uses."""

@@ -230,3 +230,8 @@ def test_a_folder_of_audio_and_summaries_is_a_corpus(tmp_path, monkeypatch):
     (folder / "a.txt").unlink()
     with pytest.raises(InputError, match=r"a\.wav: no summary beside it, as a\.txt"):
         list(read_corpus(folder, needs_media=True))
+
+
+def test_a_model_does_not_silently_ignore_a_punctuator(reader):
+    with pytest.raises(InputError, match="leave out the punctuator"):
+        rbass.Summarizer(model=reader, punctuator="marks")

@@ -75,7 +75,7 @@ def test_the_pipeline_in_containers_gives_the_table_of_dvc_repro(run_pipeline, d
     (pointer,) = s3.under("s3://rbass/containers/cache/report/")
     fetch_output(s3.read(pointer).decode(), tmp_path / "results")
     assert untimed_table(tmp_path) == untimed_table(demo)
-    (pointer,) = s3.under("s3://rbass/containers/cache/gate_semantic/")
+    pointer = next(s3.under("s3://rbass/containers/cache/gate_semantic/"))
     trained = fetch_output(s3.read(pointer).decode(), tmp_path / "gate")
     assert (trained / "sha256").read_text() == (demo / "work/gate_semantic/sha256").read_text()
 

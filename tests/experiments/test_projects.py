@@ -194,3 +194,15 @@ def test_dvc_watches_the_archives_that_a_kaldi_directory_names(tmp_path):
     cli("init", tmp_path / "exp", "--recipe", "how2", "--corpus", tmp_path / "data")
     watched = read_yaml(tmp_path / "exp/dvc.yaml")["stages"]["corpus"]["deps"]
     assert watched == ["${corpus.path}", str(tmp_path / "fbank/a.ark")]
+
+
+def test_a_recogniser_that_may_need_torch_gets_the_image_that_has_it(tmp_path):
+    for model, extra in ("openai/whisper-base", "pipeline"), ("mine/whisper-hu", "train"):
+        params = load(tmp_path, DEMO.replace("corpus:\n", f"corpus:\n  recogniser: {model}\n"))
+        assert params.stage("corpus").extra == extra
+
+
+def test_a_stage_that_neither_trains_nor_fans_out_refuses_several_processes(tmp_path):
+    load(tmp_path, DEMO)
+    done = cli("stage", "blocks", "--processes", 2, cwd=tmp_path, check=False)
+    assert done.stderr == "rbass: blocks: cannot run in several processes\n"

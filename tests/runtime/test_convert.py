@@ -61,8 +61,14 @@ def test_a_masked_model_gives_transformers_logits(family, tmp_path, monkeypatch)
     assert np.abs(found - expected).mean() < 0.05 * expected.std()
 
 
-def test_another_kind_of_model_is_converted_with_torch(tmp_path):
-    convert(saved("t5", tmp_path / "model"), tmp_path / "out")
+@pytest.mark.parametrize("kind", ["t5", "relu", "bf16"])
+def test_another_kind_of_model_is_converted_with_torch(tmp_path, kind):
+    name = saved("t5" if kind == "t5" else "bart", tmp_path / "model")
+    if kind != "t5":
+        changes = {"activation_function": "relu"} if kind == "relu" else {"dtype": torch.bfloat16}
+        transformers.AutoModelForSeq2SeqLM.from_pretrained(name, **changes).save_pretrained(name)
+    convert(name, tmp_path / "out")
+    assert read_json(tmp_path / "out/config.json")["loader"].endswith("Loader")
     assert ctranslate2.Translator(str(tmp_path / "out")).translate_batch(
         [["w1"]], max_decoding_length=2
     )

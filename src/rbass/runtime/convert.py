@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils import disable_progress_bars
+from safetensors import safe_open
 from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 
@@ -166,17 +167,11 @@ def convert(name: str, out: Path) -> None:
     disable_progress_bars()
     wanted = [*_FILES, "generation_config.json"]
     folder = Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=wanted))
-    config = {
-        k: v
-        for path in sorted(folder.glob("*config.json"))
-        if path.name in wanted
-        for k, v in read_json(path).items()
-    }
-    known = config.get("model_type") in _SPECS and "bfloat16" not in map(
-        config.get, ("dtype", "torch_dtype")
-    )
-    if not (known and all((folder / file).is_file() for file in _FILES)):
+    config = read_json(folder / "config.json")
+    if not _is_plain(folder, config):
         return _convert_with_torch(name, out)
+    if (generation := folder / "generation_config.json").exists():
+        config |= read_json(generation)
     from ctranslate2 import specs
 
     weights = _Weights()
@@ -194,6 +189,18 @@ def convert(name: str, out: Path) -> None:
     shutil.copyfile(folder / "tokenizer.json", out / "tokenizer.json")
 
 
+def _is_plain(folder: Path, config: dict[str, Any]) -> bool:
+    """Whether the specs above describe it, and NumPy can hold its weights."""
+    if config.get("model_type") not in _SPECS or not all((folder / f).is_file() for f in _FILES):
+        return False
+    with safe_open(folder / "model.safetensors", "numpy") as file:
+        halved = any(file.get_slice(key).get_dtype() == "BF16" for key in file.keys())  # noqa: SIM118
+    ends_as_usual = config["model_type"] != "bart" or '"</s>"' in (
+        folder / "tokenizer.json"
+    ).read_text("utf-8")
+    return ends_as_usual and not halved and config.get("activation_function", "gelu") == "gelu"
+
+
 def _convert_with_torch(name: str, out: Path) -> None:
     require_extra("score", f"{name}: converting this kind of model")
     from ctranslate2.converters import TransformersConverter
@@ -207,7 +214,7 @@ def _convert_with_torch(name: str, out: Path) -> None:
 if __name__ == "__main__":
     try:
         convert(sys.argv[1], Path(sys.argv[2]))
-    except (InputError, OSError, ValueError, KeyError) as error:
-        cause = f"{sys.argv[1]}: cannot load the model ({str(error).splitlines()[0]})"
+    except Exception as error:  # tokenizers raises no narrower kind
+        cause = f"{sys.argv[1]}: cannot load the model ({' '.join(str(error).split())[:200]})"
         print(error if isinstance(error, InputError) else cause)
         sys.exit(1)

@@ -92,6 +92,11 @@ TRAINS_MODEL: dict[str, Any] = RUNS_MODEL | {
 }
 
 
+def extra_to_recognise(model: str | None) -> str:
+    """Converting another model than OpenAI's own may take torch."""
+    return "pipeline" if not model or model.startswith("openai/whisper") else "train"
+
+
 def same(*names: str) -> dict[str, str]:
     return {name: name for name in names}
 

@@ -7,7 +7,14 @@ from typing import Any
 from rbass.experiments.study.corpus import audio_files, suggest_train_share
 from rbass.experiments.study.params import StudyParams
 from rbass.workflow.pipeline import CORPUS_KEY
-from rbass.workflow.stage import EVERY_CORE, RUNS_MODEL, TRAINS_MODEL, Stage, same
+from rbass.workflow.stage import (
+    EVERY_CORE,
+    RUNS_MODEL,
+    TRAINS_MODEL,
+    Stage,
+    extra_to_recognise,
+    same,
+)
 
 _FIGURES = "similarity_by_wer", "similarity_histograms", "rouge_by_genre", "rouge_by_document"
 _RESULTS = (
@@ -47,7 +54,11 @@ class StudyPipeline(StudyParams):
         ]
         return [
             stage(
-                "corpus", "", "corpus documents.limit recognition language", resources=EVERY_CORE
+                "corpus",
+                "",
+                "corpus documents.limit recognition language",
+                resources=EVERY_CORE,
+                extra=extra_to_recognise(self.recognition.model),
             ),
             stage("transcripts", "corpus", "documents.sentences language"),
             *(training if trained else []),

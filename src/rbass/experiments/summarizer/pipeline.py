@@ -9,7 +9,14 @@ from rbass.corpus.read import read_corpus
 from rbass.experiments.summarizer.params import Params
 from rbass.experiments.summarizer.recipe import fitted
 from rbass.experiments.summarizer.records import System
-from rbass.workflow.stage import EVERY_CORE, RUNS_MODEL, TRAINS_MODEL, Stage, same
+from rbass.workflow.stage import (
+    EVERY_CORE,
+    RUNS_MODEL,
+    TRAINS_MODEL,
+    Stage,
+    extra_to_recognise,
+    same,
+)
 
 _RESULTS = "systems.csv labels.json metrics.json tradeoff.png relevance.png report.html"
 _REGISTERED = TRAINS_MODEL | {"registers_model": True}
@@ -76,7 +83,14 @@ class SummarizerPipeline(Params):
         keys = "corpus" if self.corpus.path else "corpus seed"
         if self.corpus.path and audio:
             keys += " blocks.seconds" + " asr.checkpoint" * bool(self.asr and self.asr.checkpoint)
-        yield _stage("corpus", "", keys, constants={"needs_media": audio}, resources=EVERY_CORE)
+        yield _stage(
+            "corpus",
+            "",
+            keys,
+            constants={"needs_media": audio},
+            resources=EVERY_CORE,
+            extra=extra_to_recognise(self.corpus.recogniser),
+        )
         if audio:
             yield _stage(
                 "features", "corpus", "features part_size", fans_out=True, resources=EVERY_CORE
