@@ -2,13 +2,14 @@
 
 import re
 from functools import cache
-from importlib.metadata import distributions, requires
 
 from rbass.errors import InputError
 
 
 @cache
 def has_extra(extra: str) -> bool:
+    from importlib.metadata import distributions, requires
+
     lines = (line for line in requires("rbass") or () if re.search(f"extra == .{extra}.", line))
     return all(any(distributions(name=re.split(r"[^\w.-]", line)[0])) for line in lines)
 

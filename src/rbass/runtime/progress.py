@@ -1,10 +1,8 @@
-"""Progress and messages, on stderr."""
+"""Progress and messages, on stderr. tqdm is imported late, so that `--help` answers at once."""
 
 import sys
 import time
 from collections.abc import Iterable, Iterator
-
-from tqdm import tqdm
 
 from rbass.errors import printable
 
@@ -13,6 +11,8 @@ _LOG_INTERVAL_SECONDS = 20
 
 def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:
     """A bar on a terminal; elsewhere a line now and then, so that logs stay readable."""
+    from tqdm import tqdm
+
     bar = tqdm(items, desc=title, total=total, disable=None, leave=False)
     shown = started = time.monotonic()
     for count, item in enumerate(bar):
@@ -23,4 +23,6 @@ def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Ite
 
 
 def say(message: str) -> None:
+    from tqdm import tqdm
+
     tqdm.write(printable(message), file=sys.stderr)
