@@ -28,6 +28,7 @@ import rbass
 from rbass.asr.whisper import model as whisper
 from rbass.asr.whisper.recogniser import WhisperRecogniser
 from rbass.audio.buffer import FRAME_SECONDS, AudioBuffer, frames_in
+from rbass.audio.decode import read_audio
 from rbass.errors import InputError
 from rbass.metrics.wer import word_error_rate
 from rbass.text.sentences import split
@@ -171,8 +172,10 @@ def test_each_part_is_transcribed_in_its_own_language(two_languages):
     assert {word.language for word in transcribe(path, language="en").words} == {"en"}
 
 
-def test_a_stream_quotes_each_part_in_its_own_language(two_languages):
-    *_, last = rbass.stream(two_languages[0], recogniser=TINY, draft=TINY, sentences=20)
+def test_a_stream_quotes_each_part_in_its_own_language(two_languages, tmp_path):
+    # With this much English, it is the main language wherever the draft puts the change.
+    path = wav(tmp_path / "a.wav", *read_audio(two_languages[0]), speech(4, 6))
+    *_, last = rbass.stream(path, recogniser=TINY, draft=TINY, sentences=20)
     assert last.language == "en"
     assert {"bonjour", "vous", "garden", "brother"} <= set(words(last.summary))
 

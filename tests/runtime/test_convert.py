@@ -54,7 +54,9 @@ def test_a_masked_model_gives_transformers_logits(family, tmp_path, monkeypatch)
     )
     model = getattr(transformers, f"{family}ForMaskedLM")(config).eval()
     model.save_pretrained(name)
-    _, encoder, head = masked_lm._load(name)
+    *_, head = masked_lm._load(name)
+    # In fp32, as int8 sums of weights this large overflow on a CPU without VNNI.
+    encoder = ctranslate2.Encoder(str(converted(name)), compute_type="float32")
     ids = [[1, 5, 6, 7, 2]]
     found = masked_lm._logits(np.array(encoder.forward_batch(ids).last_hidden_state)[0], head)
     expected = model(torch.tensor(ids)).logits[0].numpy()

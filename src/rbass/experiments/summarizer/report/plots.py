@@ -43,6 +43,10 @@ _FEWEST_RECORDINGS_SHARE = 0.05
 
 def plot_tradeoff(table: Sequence[dict[str, Any]], path: Path) -> None:
     figure, axes = _figure("Blocks dropped (%)", "ROUGE-L")
+    others = dict.fromkeys(row["system"] for row in table if row["threshold"] is not None)
+    curves = _CURVES | {
+        name: (f"C{n}", "v-") for n, name in enumerate(others) if name not in _CURVES
+    }
     for row in table:
         if row["system"] in _LEVELS:
             colour, style = _LEVELS[row["system"]]
@@ -50,12 +54,12 @@ def plot_tradeoff(table: Sequence[dict[str, Any]], path: Path) -> None:
         if row["system"] == "bass":
             axes.axhspan(row["rouge_l_low"], row["rouge_l_high"], color="black", alpha=0.07, lw=0)
         if row["threshold"] == DEFAULT_THRESHOLD:
-            colour = _CURVES[row["system"]][0]
+            colour = curves[row["system"]][0]
             axes.plot(row["dropped_pct"], row["rouge_l"], "o", ms=11, mfc="none", color=colour)
         if row["name"] == "selected":
             point = row["dropped_pct"], row["rouge_l"]
             axes.plot(*point, "D", ms=11, mfc="none", color="black", label="selected", zorder=3)
-    for system, (colour, style) in _CURVES.items():
+    for system, (colour, style) in curves.items():
         rows = [row for row in table if row["system"] == system]
         for number, model in enumerate(dict.fromkeys(row.get("model") for row in rows)):
             points = sorted(
