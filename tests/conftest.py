@@ -24,6 +24,8 @@ os.environ["PATH"] = os.pathsep.join(
     [str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]]
 )
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+# Else each of the processes that tests start would compile rbass again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 for name in ("MLFLOW_TRACKING_URI", "MLFLOW_REGISTRY_URI", "AWS_PROFILE", "AWS_SESSION_TOKEN"):
     os.environ.pop(name, None)
 

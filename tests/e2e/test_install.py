@@ -32,9 +32,10 @@ def test_it_is_small_and_has_no_torch(base):
 def test_it_converts_its_models_and_summarizes_speech_and_bare_text(base, tmp_path):
     recording = wav(tmp_path / "talk.wav", speech(0, 2))
     assert "in a small garden" in rbass(base, "summarize", recording, "--recogniser", TINY).stdout
-    (tmp_path / "bare.txt").write_text(" ".join(TALK).lower().replace(".", ""))
+    (tmp_path / "bare.txt").write_text(text := " ".join(TALK).lower().replace(".", ""))
     lines = rbass(base, "summarize", tmp_path / "bare.txt").stdout.splitlines()
-    assert {f"{line.capitalize()}.".replace(" i ", " I ") for line in lines} & set(TALK)
+    assert lines[0].startswith("today i am going to talk about how to grow tomatoes")
+    assert [line in text and len(line.split()) < 25 for line in lines] == [True] * 3
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,7 @@ from importlib.resources import files
 import pytest
 from support.helpers import cli, edit_params, run, write_manifest
 
-from rbass.cli.pipeline import init
-from rbass.errors import InputError
-
 RECORDS = [{"text": "a b", "summary": "a", "split": split} for split in ("train", "val", "test")]
-
-
-@pytest.fixture(autouse=True)
-def own_signals(monkeypatch):
-    monkeypatch.setattr("rbass.cli.pipeline.unwind_on_signals", lambda: None)
 
 
 def tree(folder):
@@ -65,7 +57,8 @@ def test_an_input_beside_the_outputs_is_taken(tmp_path):
 
 
 def test_dvc_does_not_clear_recordings_that_a_manifest_names(tmp_path):
-    init(tmp_path, "how2-text", write_manifest(tmp_path / "m.jsonl", RECORDS))
+    corpus = write_manifest(tmp_path / "m.jsonl", RECORDS)
+    cli("init", tmp_path, "--recipe", "how2-text", "--corpus", corpus)
     (tmp_path / "work/corpus").mkdir(parents=True)
     (tmp_path / "work/corpus/a.wav").write_text("the only copy")
     write_manifest(tmp_path / "m.jsonl", [*RECORDS, {"audio": "work/corpus/a.wav", "text": "c"}])
@@ -75,13 +68,11 @@ def test_dvc_does_not_clear_recordings_that_a_manifest_names(tmp_path):
     assert (tmp_path / "work/corpus/a.wav").read_text() == "the only copy"
 
 
-def test_init_without_git_leaves_nothing_and_can_be_tried_again(tmp_path, monkeypatch):
-    with monkeypatch.context() as patched:
-        patched.setenv("PATH", os.devnull)
-        with pytest.raises(OSError, match="git"):
-            init(tmp_path / "runs/one")
+def test_init_without_git_leaves_nothing_and_can_be_tried_again(tmp_path):
+    done = cli("init", tmp_path / "runs/one", env={"PATH": os.devnull}, check=False)
+    assert done.stderr.startswith("rbass: git: ")
     assert tree(tmp_path) == {}
-    init(tmp_path / "runs/one")
+    cli("init", tmp_path / "runs/one")
     assert (tmp_path / "runs/one/dvc.yaml").is_file()
 
 
@@ -103,6 +94,5 @@ def test_a_failed_init_leaves_a_repository_as_it_was(tmp_path, name, text, messa
         return own, run("git", "status", "--short", cwd=tmp_path).stdout
 
     before = state()
-    with pytest.raises(InputError, match=message):
-        init(tmp_path)
+    assert re.search(message, cli("init", tmp_path, check=False).stderr)
     assert state() == before

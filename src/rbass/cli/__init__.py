@@ -1,5 +1,6 @@
 """The `rbass` command. Each subcommand imports what it needs, so that help answers at once."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated
@@ -42,8 +43,9 @@ def _options(
 
 def main() -> None:
     occupy_closed_streams()
-    # Full collections would take a fifth of the time that torch and MLflow take to import.
+    # Full collections would slow the import of torch and MLflow, and again the exit.
     gc.set_threshold(*gc.get_threshold()[:2], 1000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (InputError, OSError) as error:

@@ -4,7 +4,6 @@ import re
 import site
 import tempfile
 from collections.abc import Sequence
-from importlib.metadata import distributions
 from pathlib import Path
 
 from rbass.errors import InputError
@@ -124,5 +123,7 @@ def _parse_shard(stage: Stage, text: str) -> tuple[Shard | None, int]:
 
 def _code_version() -> str:
     source = sorted(Path(__file__).parents[1].rglob("*.py"))
-    installed = distributions(path=[*site.getsitepackages(), site.getusersitepackages()])
-    return fingerprint(digest(source), sorted({(each.name, each.version) for each in installed}))
+    folders = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
+    # These are named after each package and its version.
+    installed = sorted(path.name for folder in folders for path in folder.glob("*.dist-info"))
+    return fingerprint(digest(source), installed)
