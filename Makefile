@@ -15,10 +15,10 @@ demo: install
 test: install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-# No model can be loaded here, so a test that needs one must be marked.
+# No model can be loaded here, so a test that needs one must be marked `slow`.
 test-quick: install
 	HF_HUB_OFFLINE=1 HF_HOME=/dev/null RBASS_CACHE=/dev/null .venv/bin/pytest --numprocesses 2 \
-		-m 'not model' $(addprefix tests/,$(QUICK))
+		-m 'not slow' --ignore tests/experiments/test_preflight.py $(addprefix tests/,$(QUICK))
 
 .tools:
 	scripts/install-cluster-tools.sh

@@ -45,7 +45,7 @@ def test_python_takes_every_option():
     assert set(Arguments.__annotations__) == {field.name for field in fields(Options)}
 
 
-@pytest.mark.model
+@pytest.mark.slow
 def test_json_from_a_pipe_has_the_fields_of_the_python_result(talk):
     result = json.loads(piped(talk.read_bytes(), "summarize", "-", "--json", "--recogniser", TINY))
     assert result == {"file": "-", **rbass.summarize(talk, recogniser=TINY).to_dict()}
@@ -54,7 +54,7 @@ def test_json_from_a_pipe_has_the_fields_of_the_python_result(talk):
     assert result["blocks"][-1]["end"] == result["duration"]
 
 
-@pytest.mark.model
+@pytest.mark.slow
 def test_a_stream_prints_updates_and_then_the_final_summary(talk):
     lines = piped(talk.read_bytes(), "summarize", "--stream", "--json", "--recogniser", TINY)
     *updates, last = map(json.loads, lines.splitlines())
@@ -117,7 +117,7 @@ def test_a_mistake_gets_one_line_and_loses_nothing(tmp_path, arguments, message)
     assert (tmp_path / "a.txt").read_text() == TEXT
 
 
-@pytest.mark.model
+@pytest.mark.slow
 def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path):
     result = json.loads(run("rbass", "transcribe", talk, "--json", "--recogniser", TINY).stdout)
     assert " ".join(word["word"] for word in result["words"]) == result["text"]
@@ -133,7 +133,7 @@ def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path)
     )
 
 
-@pytest.mark.model
+@pytest.mark.slow
 def test_captions_fit_a_screen_and_keep_their_text():
     said = f"{TEXT.replace('.', '')} R&D <b> done".split()
     words = [Word(f"{text} ", 3599 + n / 3, 3599 + (n + 1) / 3) for n, text in enumerate(said)]
@@ -155,7 +155,7 @@ def test_markdown_has_chapters_and_keeps_text_as_text():
     assert kinds == {"text", "strong_open", "strong_close"}
 
 
-@pytest.mark.model
+@pytest.mark.slow
 def test_the_page_plays_from_a_sentence_and_keeps_text_as_text(talk, tmp_path):
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("no chromium on the PATH")
