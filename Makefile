@@ -1,6 +1,6 @@
 .PHONY: install demo test test-quick test-cluster images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-QUICK = audio cli corpus experiments features storage summary text workflow
+QUICK = audio cli corpus storage summary text
 
 install: .venv/installed
 
@@ -18,7 +18,7 @@ test: install
 # No model can be loaded here, so a test that needs one must be marked `slow`.
 test-quick: install
 	HF_HUB_OFFLINE=1 HF_HOME=/dev/null RBASS_CACHE=/dev/null .venv/bin/pytest --numprocesses 2 \
-		-m 'not slow' --ignore tests/experiments/test_preflight.py $(addprefix tests/,$(QUICK))
+		-m 'not slow' --dist worksteal $(addprefix tests/,$(QUICK))
 
 .tools:
 	scripts/install-cluster-tools.sh

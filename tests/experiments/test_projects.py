@@ -172,7 +172,6 @@ def test_a_stale_pipeline_is_refused_until_it_is_rendered(tmp_path):
     )
 
 
-@pytest.mark.slow
 def test_dvc_notices_audio_that_changes_beside_a_manifest(tmp_path):
     splits = ("train", "val", "test")
     (tmp_path / "clips").mkdir()

@@ -56,7 +56,6 @@ def test_an_input_beside_the_outputs_is_taken(tmp_path):
     assert (tmp_path / "dvc.yaml").is_file()
 
 
-@pytest.mark.slow
 def test_dvc_does_not_clear_recordings_that_a_manifest_names(tmp_path):
     corpus = write_manifest(tmp_path / "m.jsonl", RECORDS)
     cli("init", tmp_path, "--recipe", "how2-text", "--corpus", corpus)
