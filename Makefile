@@ -1,6 +1,7 @@
 .PHONY: install demo test test-quick test-cluster images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-QUICK = audio cli corpus storage summary text
+WITH_MODELS = api asr bass bench e2e punctuation released runtime training \
+	experiments/test_preflight.py metrics/test_embedding_scores.py metrics/test_unieval.py
 
 install: .venv/installed
 
@@ -15,10 +16,10 @@ demo: install
 test: install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-# No model can be loaded here, so a test that needs one must be marked `slow`.
+# No model can be loaded here, so a test that needs one must be marked `model`.
 test-quick: install
 	HF_HUB_OFFLINE=1 HF_HOME=/dev/null RBASS_CACHE=/dev/null .venv/bin/pytest --numprocesses 2 \
-		-m 'not slow' --dist worksteal $(addprefix tests/,$(QUICK))
+		-m 'not model' --dist worksteal $(addprefix --ignore tests/,$(WITH_MODELS))
 
 .tools:
 	scripts/install-cluster-tools.sh

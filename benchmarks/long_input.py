@@ -9,6 +9,7 @@ import sys
 import time
 from dataclasses import replace
 
+from rbass.bass.blocks import Example
 from rbass.bass.bundle import Bundle
 from rbass.bass.online import Online, Verdict
 from rbass.bass.policies.scout import Scout
@@ -22,7 +23,7 @@ backbone = endless_conformer(PAPER, runtime.device)
 scout = Scout(backbone.glance_width, 256, 4, 0.0).to(runtime.device).eval()
 search = SearchParams(max_tokens=OUTPUT_TOKENS)
 bundle = Bundle(backbone, BlockParams(), policy=scout, search=search)
-relevance = scout.judge(bundle, [list(noise_blocks(1, 200))])
+relevance = scout.judge(bundle, [Example("1", list(noise_blocks(1, 200)), [])])
 live = Online(replace(bundle, threshold=DropRates(relevance).threshold(86)), runtime)
 
 print("minutes,dropped_pct,seconds_per_block,peak_mib")

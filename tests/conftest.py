@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -19,6 +20,9 @@ settings.load_profile("seeded")
 # The models here are too small to gain from threads, and rounding depends on their number.
 os.environ["OMP_NUM_THREADS"] = "1"
 
+# Full collections would scan every imported library, again and again.
+gc.set_threshold(10_000, 10, 100)
+
 # Stages that DVC starts must find this environment's rbass, and log to no real server.
 os.environ["PATH"] = os.pathsep.join(
     [str(Path(sys.executable).parent), str(ROOT / ".tools/bin"), os.environ["PATH"]]
@@ -39,6 +43,10 @@ def pytest_collection_modifyitems(items):
             "demo" if "demo" in item.fixturenames else f"{item.path.parent.name}-{item.path.stem}"
         )
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(params=["conformer", "bart", "t5", "gated-t5", "whisper"])

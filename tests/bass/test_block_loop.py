@@ -150,13 +150,9 @@ def test_a_dropped_block_leaves_no_trace(backbone, after_encoder, memory_size):
 
 
 def sweep_of(backbone, examples, runtime, folder):
-    recordings = {example.id: example.blocks for example in examples}
     encodings = Encodings(frozen_encoder(backbone, runtime), runtime, folder)
-    return Sweep(
-        Inference(Bundle(backbone, BlockParams(), search=SEARCH), runtime, 64),
-        recordings,
-        encodings,
-    )
+    bundle = Bundle(backbone, BlockParams(), search=SEARCH)
+    return Sweep(Inference(bundle, runtime, 64), examples, encodings)
 
 
 @pytest.mark.parametrize("runtime", [FP32, BF16], ids=["fp32", "bf16"])

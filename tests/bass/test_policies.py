@@ -36,7 +36,7 @@ def with_scout(backbone):
     torch.manual_seed(2)
     scout = Scout(backbone.glance_width, 8, 2, 0.0).eval()
     bundle = Bundle(backbone, BlockParams(), 256, scout, search=SEARCH)
-    bundle.threshold = DropRates(scout.judge(bundle, RECORDINGS.values())).threshold(50)
+    bundle.threshold = DropRates(scout.judge(bundle, EXAMPLES)).threshold(50)
     return bundle
 
 
@@ -50,7 +50,7 @@ def kept_by(events, name):
 def test_reading_live_gives_what_the_pipeline_reports(backbone, policy, streaming, tmp_path):
     bundle = with_scout(backbone)
     encodings = Encodings(frozen_encoder(backbone, FP32), FP32, tmp_path)
-    sweep = Sweep(Inference(bundle, FP32, 3), RECORDINGS, encodings)
+    sweep = Sweep(Inference(bundle, FP32, 3), EXAMPLES, encodings)
     if policy == "scout":
         choice = sweep.before_encoder(bundle.policy).above(bundle.threshold)
     else:
@@ -137,7 +137,7 @@ def test_the_scout_learns_without_the_encoder_and_may_drop_a_first_block(tmp_pat
     train(
         make_job(tmp_path), Scouting(scout, backbone), labelled[:250], labelled[250:270], params, 0
     )
-    relevance = scout.judge(Bundle(backbone, BlockParams()), (e.blocks for e in examples[270:]))
+    relevance = scout.judge(Bundle(backbone, BlockParams()), examples[270:])
     assert ((torch.tensor(relevance) > 0.5) == torch.tensor(truth[270:])).float().mean() > 0.95
     assert any(0 not in accepted(values, 0.5) for values in relevance)
     assert all(parameter.grad is None for parameter in backbone.parameters())
@@ -147,10 +147,9 @@ def test_the_opening_bonus_lifts_the_first_block_alone():
     backbone, blocks = tiny_backbone("t5"), RECORDINGS["r7"]
     plain, keen = (Scout(WIDTH, 8, 1, 0.0, bonus).eval() for bonus in (0.0, 2.0))
     keen.load_state_dict(plain.state_dict())
-    logits = [
-        torch.tensor(each.judge(Bundle(backbone, BlockParams()), [blocks[:3], blocks[3:6]])).logit()
-        for each in (plain, keen)
-    ]
+    bundle = Bundle(backbone, BlockParams())
+    halves = [replace(EXAMPLES[0], blocks=some) for some in (blocks[:3], blocks[3:6])]
+    logits = [torch.tensor(each.judge(bundle, halves)).logit() for each in (plain, keen)]
     assert (logits[1] - logits[0]).flatten().tolist() == pytest.approx([2, 0, 0, 0, 0, 0], abs=1e-4)
 
 

@@ -55,14 +55,14 @@ WARY = Stopper([1, 0, -2, 0, 0, 0, 0, 0, 0])
 
 def test_a_copy_is_hidden_from_the_table_whichever_blocks_are_dropped(tmp_path):
     writer = Inference(aided(), FP32, 4)
-    summarizer = Sweep(writer, {"copy": COPY.blocks}, Encodings(writer.encode, FP32, tmp_path))
+    summarizer = Sweep(writer, [COPY], Encodings(writer.encode, FP32, tmp_path))
     rows = summarizer.summarize([Choice({"copy": kept}) for kept in [(0,), (1,), (0, 1)]])
     assert {row["copy"].text for row in rows} <= {"baking a cake", "fixing a bike"}
 
 
 def test_a_copy_is_hidden_from_the_stopper():
-    other = example("other", "", "knead the dough", "then bake").blocks
-    copy, stranger = WARY.judge(aided(), [COPY.blocks, other])
+    other = example("other", "", "knead the dough", "then bake")
+    copy, stranger = WARY.judge(aided(), [COPY, other])
     assert copy[1] > 0.5 > stranger[1]
 
 
@@ -144,7 +144,7 @@ def test_the_stopper_learns_to_read_until_it_knows_the_series(tmp_path):
     index = Index.build(training, 2)
     bundle = Bundle(tiny_backbone("bart"), BlockParams(), search=SearchParams(max_tokens=4))
     stopper = Stopper.fit(index, training)
-    recordings = [series("new", 1, place).blocks for place in range(4)]
+    recordings = [series("new", 1, place) for place in range(4)]
     relevance = stopper.judge(replace(bundle, retrieval=index), recordings)
     unknown = min(values[place] for place, values in enumerate(relevance))
     known = max(values[place + 1] for place, values in enumerate(relevance))
@@ -153,14 +153,14 @@ def test_the_stopper_learns_to_read_until_it_knows_the_series(tmp_path):
     replace(bundle, retrieval=index, policy=stopper, threshold=between).save(tmp_path)
     online = Online(Bundle.load(tmp_path, FP32), FP32)
     for place, streaming in product((0, 3), (False, True)):
-        events = online.read(recordings[place], streaming=streaming)
+        events = online.read(recordings[place].blocks, streaming=streaming)
         kept = [each.block for each in events if isinstance(each, Verdict) and each.kept]
         assert kept == [*range(place + 1)]
 
 
 def test_the_stopper_judges_a_block_by_those_before_it_alone():
     stopper = Stopper([0.1, 0.2, -1, 0, 0, 0, 0, 0, 0])
-    endings = [example("a", "", "hello", "oil", text).blocks for text in ("chain", "eggs")]
+    endings = [example("a", "", "hello", "oil", text) for text in ("chain", "eggs")]
     first, second = stopper.judge(aided(), endings)
     assert first == second
     assert first[0] == 1 > first[1] > first[2]

@@ -9,7 +9,7 @@ from dataclasses import fields
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support.helpers import run, shown
+from support.helpers import cli, run, shown
 from support.recordings import TALK, TINY, silence, speech, wav
 
 import rbass
@@ -45,7 +45,7 @@ def test_python_takes_every_option():
     assert set(Arguments.__annotations__) == {field.name for field in fields(Options)}
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_json_from_a_pipe_has_the_fields_of_the_python_result(talk):
     result = json.loads(piped(talk.read_bytes(), "summarize", "-", "--json", "--recogniser", TINY))
     assert result == {"file": "-", **rbass.summarize(talk, recogniser=TINY).to_dict()}
@@ -54,7 +54,7 @@ def test_json_from_a_pipe_has_the_fields_of_the_python_result(talk):
     assert result["blocks"][-1]["end"] == result["duration"]
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_a_stream_prints_updates_and_then_the_final_summary(talk):
     lines = piped(talk.read_bytes(), "summarize", "--stream", "--json", "--recogniser", TINY)
     *updates, last = map(json.loads, lines.splitlines())
@@ -70,7 +70,7 @@ def test_a_folder_run_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path):
     (tmp_path / "in/sub").mkdir(parents=True)
     for name, text in {"a.mp3": "no audio", "b.txt": TEXT, "sub/b.TXT": "Hello."}.items():
         (tmp_path / "in" / name).write_text(text)
-    done = run("rbass", "summarize", "in", "--json", cwd=tmp_path, check=False)
+    done = cli("summarize", "in", "--json", cwd=tmp_path, check=False)
     assert done.returncode == 1
     assert "rbass: in/a.mp3: cannot be read as audio" in done.stderr
     assert [json.loads(line)["file"] for line in done.stdout.splitlines()] == [
@@ -80,17 +80,17 @@ def test_a_folder_run_goes_on_past_a_bad_file_and_skips_what_is_done(tmp_path):
 
     (tmp_path / "in/a.mp3").unlink()
     (tmp_path / "in/sub/b.TXT").write_text("Goodbye.")
-    done = run("rbass", "summarize", "in", "--json", cwd=tmp_path)
+    done = cli("summarize", "in", "--json", cwd=tmp_path)
     assert "in/b.txt: done already" in done.stderr
     assert json.loads(done.stdout.splitlines()[1])["summary"] == "Goodbye."
 
     for skipped in (False, True):
-        done = run("rbass", "summarize", "in", "--json", "--sentences", "1", cwd=tmp_path)
+        done = cli("summarize", "in", "--json", "--sentences", "1", cwd=tmp_path)
         assert ("done already" in done.stderr) == skipped
     assert len(json.loads((tmp_path / "in/b.txt.summary.json").read_text())["sentences"]) == 1
 
     for _ in range(2):
-        run("rbass", "summarize", "in", "--out", "in/out", cwd=tmp_path)
+        cli("summarize", "in", "--out", "in/out", cwd=tmp_path)
     written = [os.path.relpath(path, tmp_path) for path in tmp_path.glob("in/out/**/*.txt")]
     assert sorted(written) == ["in/out/b.txt.summary.txt", "in/out/sub/b.TXT.summary.txt"]
 
@@ -111,13 +111,13 @@ def test_a_mistake_gets_one_line_and_loses_nothing(tmp_path, arguments, message)
     (tmp_path / "sub").mkdir()
     for name in ("a.txt", "sub/a.txt"):
         (tmp_path / name).write_text(TEXT)
-    done = run("rbass", *arguments, cwd=tmp_path, check=False)
+    done = cli(*arguments, cwd=tmp_path, check=False)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert message in done.stderr
     assert (tmp_path / "a.txt").read_text() == TEXT
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path):
     result = json.loads(run("rbass", "transcribe", talk, "--json", "--recogniser", TINY).stdout)
     assert " ".join(word["word"] for word in result["words"]) == result["text"]
@@ -133,7 +133,7 @@ def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path)
     )
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_captions_fit_a_screen_and_keep_their_text():
     said = f"{TEXT.replace('.', '')} R&D <b> done".split()
     words = [Word(f"{text} ", 3599 + n / 3, 3599 + (n + 1) / 3) for n, text in enumerate(said)]
@@ -155,7 +155,7 @@ def test_markdown_has_chapters_and_keeps_text_as_text():
     assert kinds == {"text", "strong_open", "strong_close"}
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_the_page_plays_from_a_sentence_and_keeps_text_as_text(talk, tmp_path):
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("no chromium on the PATH")

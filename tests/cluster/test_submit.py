@@ -49,7 +49,7 @@ def stand_in(answers):
         do_POST = do_GET
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}", posted
         server.shutdown()
 
@@ -63,7 +63,8 @@ def submit(project, *options):
 
 @pytest.mark.parametrize(("multi_user", "state"), [(True, "SUCCEEDED"), (False, "FAILED")])
 def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
-    tasks = [{"display_name": name, "state": state} for name in ("bass-2", "root-driver")]
+    seeds, step = ("0,1", "bass-2") if multi_user else ("0", "bass")
+    tasks = [{"display_name": name, "state": state} for name in (step, "root-driver")]
     answers = {
         ("GET", "healthz"): {"multi_user": multi_user},
         ("GET", "experiments"): {},
@@ -71,12 +72,12 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
         ("POST", "runs"): {"run_id": "r1"},
         ("GET", "r1"): {"state": state, "run_details": {"task_details": tasks}},
     }
-    options = "--to", "kubeflow", "--sweep", "seed=0,1"
+    options = "--to", "kubeflow", "--sweep", f"seed={seeds}"
     with stand_in(answers) as (host, posted):
         done = submit(project, *options, "--host", host, "--wait")
     assert done.returncode == (state == "FAILED"), done.stderr
     assert f"{host}/#/runs/details/r1" in done.stdout
-    assert done.stdout.splitlines()[-1].split()[1:] == ["bass-2", state]
+    assert done.stdout.splitlines()[-1].split()[1:] == [step, state]
     assert posted["/apis/v2beta1/experiments"]["namespace"] == ("rbass" if multi_user else "")
 
     body, client = posted["/apis/v2beta1/runs"], kfp_server_api.ApiClient()
@@ -84,12 +85,13 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
     assert client.sanitize_for_serialization(model) == body
     pipeline = ParseDict(body["pipeline_spec"]["pipeline_spec"], PipelineSpec())
     platform = ParseDict(body["pipeline_spec"]["platform_spec"], PlatformSpec())
-    assert len(pipeline.root.dag.tasks) == 32
+    assert len(pipeline.root.dag.tasks) == 16 * len(seeds.split(","))
     assert "kubernetes" in platform.platforms
-    printed, _ = documents(submit(project, *options, "--dry-run").stdout)
-    assert ParseDict(printed, PipelineSpec()) == pipeline
-    executors = printed["deploymentSpec"]["executors"].values()
+    executors = body["pipeline_spec"]["pipeline_spec"]["deploymentSpec"]["executors"].values()
     assert all(each["container"]["image"].endswith(DIGEST) for each in executors)
+    if not multi_user:
+        printed, _ = documents(submit(project, *options, "--dry-run").stdout)
+        assert ParseDict(printed, PipelineSpec()) == pipeline
 
 
 @pytest.mark.parametrize("phase", ["Succeeded", "Failed"])

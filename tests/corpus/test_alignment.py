@@ -70,7 +70,7 @@ def talk():
     return [word for text, at in zip(TALK, STARTS, strict=False) for word in said(text, at, 0.3)]
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_each_block_gets_the_words_spoken_in_it(tmp_path):
     samples = silence(90)
     for start, sentence in zip(STARTS, spoken(), strict=False):

@@ -1,19 +1,22 @@
 """Parameters, recipes, `rbass init` and `rbass render`."""
 
 import sys
+from contextlib import chdir
 from importlib.resources import files
 
 import pytest
+from dvc.repo import Repo
 from pydantic import BaseModel
 from support.corpora import archive, matrix, noise, write
-from support.helpers import ROOT, cli, edit_params, run, write_manifest
+from support.helpers import ROOT, cli, edit_params, write_manifest
 
 import rbass.params
 from rbass.errors import InputError
 from rbass.experiments.projects import load_pipeline, parse_pipeline, start
-from rbass.experiments.recipes import recipe_names
+from rbass.experiments.recipes import read_recipe, recipe_names
 from rbass.experiments.study.params import StudyParams
 from rbass.experiments.summarizer.params import Params
+from rbass.experiments.summarizer.recipe import fitted
 from rbass.storage.yaml_files import read_yaml
 
 RECIPES = files("rbass.experiments") / "recipes"
@@ -87,8 +90,9 @@ def test_a_real_corpus_gets_settings_for_real_recordings(tmp_path, recipe, token
     for number in range(len(splits)):
         (tmp_path / f"{number}.wav").write_text(str(number))
     records = [{"audio": f"{n}.wav", "text": "a", "split": each} for n, each in enumerate(splits)]
-    start(tmp_path / "new", recipe, write_manifest(tmp_path / "m.jsonl", records))
-    params = load_pipeline(tmp_path / "new/params.yaml")
+    settings = fitted(read_recipe(recipe), write_manifest(tmp_path / "m.jsonl", records))
+    settings["corpus"]["path"] = "m.jsonl"
+    params = parse_pipeline(settings, "test")
     assert (params.blocks.seconds, params.search.max_tokens) == (10, tokens)
     assert (params.corpus.train, params.labels.semantic.drop_share) == (None, 0.6)
     assert params.bass.steps * params.bass.batch_size == 40 * recordings
@@ -161,7 +165,8 @@ def test_init_never_overwrites(tmp_path):
 
 def test_a_stale_pipeline_is_refused_until_it_is_rendered(tmp_path):
     cli("init", tmp_path)
-    assert run("dvc", "config", "core.analytics", cwd=tmp_path).stdout.strip() == "false"
+    with Repo(tmp_path) as repo:
+        assert repo.config["core"]["analytics"] is repo.config["core"]["check_update"] is False
     edit_params(tmp_path, adapt={"steps": 5})
     for command in (("render", "--check"), ("stage", "bass")):
         assert "run `rbass render`" in cli(*command, cwd=tmp_path, check=False).stderr
@@ -180,10 +185,14 @@ def test_dvc_notices_audio_that_changes_beside_a_manifest(tmp_path):
     records = [{"audio": f"clips/{split}.wav", "text": "a", "split": split} for split in splits]
     folder = tmp_path / "my project"
     cli("init", folder, "--corpus", write_manifest(tmp_path / "m #1.jsonl", records))
-    run("dvc", "repro", "corpus", cwd=folder)
+    cli("stage", "corpus", cwd=folder)
     before = (folder / "work/corpus/sha256").read_text()
-    noise(tmp_path / "clips/val.wav", seed=1)
-    run("dvc", "repro", "corpus", cwd=folder)
+    with chdir(folder), Repo() as repo:
+        repo.commit("corpus", force=True)
+        assert not repo.status("corpus")
+        noise(tmp_path / "clips/val.wav", seed=1)
+        assert repo.status("corpus")
+    cli("stage", "corpus", cwd=folder)
     assert (folder / "work/corpus/sha256").read_text() != before
 
 

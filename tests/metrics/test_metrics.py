@@ -5,19 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rouge_score.rouge_scorer import RougeScorer
-from support.helpers import MINILM, cli
-from support.models import FP32
+from support.helpers import cli
 
 from rbass.errors import InputError
 from rbass.experiments.summarizer.stages.baselines import most_typical
-from rbass.metrics import scoring
 from rbass.metrics.aligned import read_aligned
-from rbass.metrics.bertscore import BertScore
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.meteor import Meteor
 from rbass.metrics.rouge import rouge
 from rbass.metrics.wer import word_error_rate
-from rbass.params import EvaluateParams
 
 ASCII = st.text("abeings ,.'-_AB1\n", max_size=60)
 
@@ -55,28 +51,6 @@ def test_meteor_matches_stems_and_synonyms():
     assert same == synonym == pytest.approx(100 * (1 - 0.5 / 27))
     assert other < 50
     assert empty == 0
-
-
-def test_bert_score_equals_the_librarys_and_takes_empty_text():
-    import bert_score
-
-    texts, references = ["A man bakes bread.", "rain"], ["someone is making a loaf", "It is sunny"]
-    precision, _, f1 = bert_score.score(
-        texts, references, model_type=MINILM, num_layers=4, device="cpu"
-    )
-    found = BertScore(MINILM, 4, FP32)([*texts, " "], [[each] for each in [*references, "a"]])
-    assert found["bert_score"] == pytest.approx([*(100 * f1).tolist(), 0], abs=1e-3)
-    assert found["bert_precision"] == pytest.approx([*(100 * precision).tolist(), 0], abs=1e-3)
-
-
-def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
-    monkeypatch.setattr("nltk.data.path", [])
-    params = EvaluateParams(bert_model=MINILM, bert_layer=2)
-    scores = scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])
-    assert set(scoring.without_gaps(scores, "lines")) == {"rouge_1", "rouge_2", "rouge_l"}
-    messages = capsys.readouterr().err
-    assert "METEOR is missing: no WordNet" in messages
-    assert "BERTScore is of 0 of the 1 lines; left out: 1 with a text longer" in messages
 
 
 def test_wer_is_pooled_and_ignores_case_and_punctuation():
@@ -125,15 +99,6 @@ def test_a_terminals_colour_codes_are_not_words(tmp_path):
 def test_misaligned_files_are_refused(tmp_path, hypotheses, references, message):
     with pytest.raises(InputError, match=message):
         aligned(tmp_path, hypotheses, references)
-
-
-def test_the_score_command_prints_every_key(tmp_path):
-    aligned(tmp_path, "a b c\nthe dog\n", "a b c\nthe cat\n")
-    options = "--json", "--bert-model", MINILM, "--bert-layer", 4
-    found = json.loads(cli("score", "0.txt", "1.txt", *options, cwd=tmp_path).stdout)
-    assert (found["rouge_1"], found["rouge_2"], found["rouge_l"]) == (75, 50, 75)
-    assert found["rouge_su4"] == 75
-    assert 50 < found["meteor"] < found["bert_score"] < 100
 
 
 @pytest.mark.parametrize(

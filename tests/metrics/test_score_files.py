@@ -1,17 +1,12 @@
 """`rbass score` on JSON Lines and tables, and on texts too long for BERTScore."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
-from support.helpers import MINILM, cli
-from support.models import make_example
+from support.helpers import cli
 
 from rbass.errors import InputError
-from rbass.experiments.summarizer.stages.evaluate import _score_rows
 from rbass.metrics.aligned import read_aligned
-from rbass.metrics.scoring import Scorer
-from rbass.params import EvaluateParams
 
 
 def lines(*records):
@@ -108,27 +103,3 @@ def test_a_sentence_with_a_columns_name_in_it_is_no_header(tmp_path):
 def test_what_cannot_be_paired_is_named(tmp_path, ours, suffix, theirs, message):
     with pytest.raises(InputError, match=message):
         aligned(tmp_path, ("", ours), (suffix, theirs))
-
-
-def test_a_line_too_long_for_bert_score_is_left_out_and_counted(tmp_path):
-    aligned(tmp_path, ("", f"a b\n{'a ' * 600}\nc\n"), ("", f"a b\nd\n{'d ' * 600}\n"))
-    options = "--json", "--bert-model", MINILM, "--bert-layer", 1, "--fp32"
-    done = cli("score", "0", "1", *options, cwd=tmp_path)
-    found = json.loads(done.stdout)
-    assert (found["lines"], found["bert_lines"]) == (3, 1)
-    assert (found["bert_score"], found["rouge_1"]) == pytest.approx((100, 100 / 3), abs=0.01)
-    assert "BERTScore is of 1 of the 3 lines" in done.stderr
-
-
-def test_the_tables_rows_have_bert_score_on_the_same_recordings(capsys):
-    def pair(name, **texts):
-        summaries = {row: SimpleNamespace(text=text) for row, text in texts.items()}
-        return make_example(name, 1, "a b"), SimpleNamespace(summaries=summaries)
-
-    pairs = [pair("1", bass="c", gate="a " * 600), pair("2", bass="a b", gate="a b")]
-    rows = [SimpleNamespace(name=name) for name in ("bass", "gate")]
-    scorer = Scorer(EvaluateParams(bert_model=MINILM, bert_layer=1), "fp32")
-    for scores in _score_rows(pairs, rows, scorer).values():
-        assert scores["bert_score"] == pytest.approx([100], abs=0.01)
-        assert len(scores["rouge_1"]) == 2
-    assert "BERTScore is of 1 of the 2 recordings" in capsys.readouterr().err

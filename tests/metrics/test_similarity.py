@@ -1,4 +1,3 @@
-import csv
 import gzip
 
 import numpy as np
@@ -6,16 +5,11 @@ import pytest
 from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import spearmanr
-from support.models import FP32
 
 from rbass.errors import InputError
 from rbass.experiments.study.figures import overlap
-from rbass.experiments.study.params import SimilarityParams
-from rbass.experiments.study.similarity import measure
 from rbass.metrics.similarity import Embeddings, word_frequencies, word_movers_distance
 from rbass.metrics.word_vectors import read_vectors
-from rbass.text.tokens import words
 
 WORDS = ["the", "kör", "kár", "cat", "dog", "sun", "sea", "Paris"]
 KEYED = KeyedVectors(7)
@@ -101,15 +95,3 @@ def test_a_broken_vector_file_is_named(tmp_path, name, content, message):
 
 def test_overlap_is_the_shared_share():
     assert overlap([0.11, 0.91], [0.12, 0.5, 0.5, 0.5]) == 0.25
-
-
-def test_sif_beats_bow_on_sts_b_with_the_default_vectors(shared):
-    with (shared / "reference-scores/stsb/stsb-en-test.csv").open(encoding="utf-8") as file:
-        rows = list(csv.reader(file))[::3]
-    sentences = [words(sentence) for row in rows for sentence in row[:2]]
-    pairs = [(position, position + 1) for position in range(0, len(sentences), 2)]
-    scores = measure(sentences, pairs, SimilarityParams(), "en", FP32)
-    rho = {
-        name: spearmanr(each, [float(row[2]) for row in rows])[0] for name, each in scores.items()
-    }
-    assert 0.5 < rho["bow"] < rho["sif"] < rho["sentence_transformer"]

@@ -119,7 +119,7 @@ this
     assert [(word.text.strip(), word.start) for word in said] == [cue[:2] for cue in cues]
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_text_without_marks_is_split_by_a_model_with_its_words_unchanged():
     pieces = split(BARE)
     assert " ".join(pieces) == BARE
@@ -297,7 +297,7 @@ def test_the_ranking_beats_the_opening_words_on_meetings(shared):
     assert scores[0] > scores[1] + 1
 
 
-@pytest.mark.slow
+@pytest.mark.model
 def test_a_rewriter_is_given_all_of_a_long_input_in_parts_that_fit(monkeypatch):
     from rbass.summary import rewriter as rewriting
 

@@ -35,6 +35,8 @@ def cli(*arguments, cwd=None, check=True, env=None):
         patch.dict(os.environ, env or {}),
         patch.object(sys, "argv", ["rbass", *map(str, arguments)]),
         patch("rbass.cli.pipeline.unwind_on_signals"),
+        patch("rbass.cli.recordings.unwind_on_signals"),
+        patch("rbass.runtime.engines.take_over_allocator"),
         redirect_stdout(out),
         redirect_stderr(err),
         ThreadPoolExecutor(1) as thread,

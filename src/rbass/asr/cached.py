@@ -14,7 +14,7 @@ from rbass.text.transcript import Word
 def cached_words(
     path: Path, name: str, options: RecognitionOptions, cache: Path, careful: bool = True
 ) -> list[Word]:
-    key = repr((sha256(path), options.recogniser, options.language, careful, version("rbass")))
+    key = repr((sha256(path), options, careful, version("rbass")))
     saved = cache / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
     if not saved.exists():
         from rbass.asr.transcribe import transcribe

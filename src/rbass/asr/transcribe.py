@@ -23,9 +23,9 @@ _FRAMES_TO_TELL_LANGUAGE = frames_in(4)
 NO_SPEECH = "No speech found"
 
 
-def workers_for(clips: int) -> int:
+def workers_for(several_clips: bool) -> int:
     """Batches side by side are faster than threads within a batch."""
-    return min(cores(), _MOST_WORKERS) if clips > 1 else 1
+    return min(cores(), _MOST_WORKERS) if several_clips else 1
 
 
 def collecting(warnings: list[str]) -> Warn:
@@ -100,7 +100,8 @@ def words_so_far(
         if not (opening := list(islice(group, 2))):
             continue
         if not recogniser:
-            recogniser = load_recogniser(buffer, options, workers_for(len(opening)), careful)
+            workers = workers_for(len(opening) > 1)
+            recogniser = load_recogniser(buffer, options, workers, careful)
             recogniser.identify(opening[0])
         parts += transcribe_clips(recogniser, chain(opening, group))
         words = recogniser.join(parts)

@@ -112,7 +112,7 @@ class TwoPass:
         options, buffer = self._options, self._buffer
         if not self._live and len(opening) <= _WITHOUT_DRAFT:
             self.drafts = False
-        workers = 1 if self._live else workers_for(len(opening))
+        workers = workers_for(len(opening) > 1 and not self._live)
 
         def drafter(name: str) -> Recogniser:
             # No terms: shown a prompt, a small model repeats it more often than it learns from it.
@@ -140,8 +140,7 @@ class TwoPass:
 
     def _recogniser(self) -> Recogniser:
         if not self._second:
-            workers = 1 if self._live else workers_for(_BATCH)
-            self._second = load_recogniser(self._buffer, self._options, workers)
+            self._second = load_recogniser(self._buffer, self._options, workers_for(not self._live))
         return self._second
 
     def _transcribe(self, numbers: set[int]) -> None:

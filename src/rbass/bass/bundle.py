@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from rbass.bass.backbones import BACKBONES
 from rbass.bass.backbones.base import Backbone
@@ -77,7 +77,7 @@ class Bundle:
             backbone.to(runtime.device).eval(),
             BlockParams(**description["blocks"]),
             description["memory_size"],
-            load_policy(folder, runtime),
+            load_policy(folder, description, runtime),
             description["threshold"],
             SearchParams(**description["search"]),
             precision=description.get("precision", "auto"),
@@ -89,9 +89,8 @@ class Bundle:
         return bundle
 
 
-def load_policy(folder: Path, runtime: Runtime) -> Policy | None:
-    """From a bundle, or from a folder in which a policy saved itself."""
-    setups = read_description(folder) if (folder / DESCRIPTION).exists() else {}
+def load_policy(folder: Path, setups: dict[str, Any], runtime: Runtime) -> Policy | None:
+    """`setups` is a bundle's description, or empty where a policy saved itself alone."""
     found = (
         resolve_name(name).load(folder, setups.get(kind), runtime)
         for kind, name in POLICIES.items()

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
 
-from rbass.bass.blocks import Block
+from rbass.bass.blocks import Block, Example
 from rbass.bass.memory import Memory
 from rbass.bass.retrieval.copies import Query, checksum
 from rbass.params import DEFAULT_THRESHOLD
@@ -32,10 +32,18 @@ class RecordingState:
     context: Any = None
     """What the policy remembers of earlier blocks."""
 
+    @classmethod
+    def of(cls, example: Example, memory: Memory, **fields: Any) -> Self:
+        return cls(example.blocks, memory, **fields)
+
+    @property
+    def name(self) -> str:
+        return self.blocks[0].recording
+
     @property
     def key(self) -> MemoryKey:
         """States with the same key hold the same memory."""
-        return self.blocks[0].recording, self.kept
+        return self.name, self.kept
 
     @cached_property
     def checksum(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import batched, zip_longest
 from typing import NamedTuple
 
@@ -47,7 +47,13 @@ class _Stream(RecordingState):
     summary: str | None = None
     """Of the memory as it is now."""
 
-    @property
+    def receive(self, blocks: Sequence[Block]) -> None:
+        self.blocks, self.relevance = blocks, {}
+        if fresh := {each.index: each.text for each in blocks if each.index not in self.texts}:
+            self.texts |= fresh
+            vars(self).pop("checksum", None)
+
+    @cached_property
     def checksum(self) -> int:
         return checksum(self.texts.values())
 
@@ -82,8 +88,7 @@ class Online:
             active = []
             for stream, blocks in zip(streams, arrived, strict=True):
                 if blocks:
-                    stream.blocks, stream.relevance = blocks, {}
-                    stream.texts |= {block.index: block.text for block in blocks}
+                    stream.receive(blocks)
                     active.append(stream)
             if isinstance(policy, BeforeEncoder):
                 self._choose(policy, active)
@@ -93,11 +98,8 @@ class Online:
         for stream in streams:
             if stream.best and not stream.kept:
                 relevance, block = stream.best
-                stream.blocks, stream.relevance, stream.wanted = (
-                    [block],
-                    {block.index: relevance},
-                    None,
-                )
+                stream.receive([block])
+                stream.relevance[block.index], stream.wanted = relevance, None
                 yield from self._take([stream], judge)
         self._decode(streams)
         yield from (_refresh(stream, final=True) for stream in streams if stream.kept)
@@ -146,4 +148,4 @@ class Online:
 
 
 def _refresh(stream: _Stream, final: bool) -> Refresh:
-    return Refresh(stream.key[0], stream.summary or "", final)
+    return Refresh(stream.name, stream.summary or "", final)

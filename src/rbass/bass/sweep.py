@@ -1,7 +1,7 @@
 """One trained model under many policies, doing no piece of work twice."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import batched
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from rbass.bass.blocks import Block, Output
+from rbass.bass.blocks import Example, Output
+from rbass.bass.bundle import Bundle
 from rbass.bass.drafts import Drafts
 from rbass.bass.encodings import Encodings
 from rbass.bass.inference import Inference
@@ -24,7 +25,7 @@ class Choice(NamedTuple):
     """What a policy keeps, and what deciding cost for each recording."""
 
     kept: Kept
-    seconds: Mapping[str, float] | None = None
+    seconds: dict[str, float] = {}  # noqa: RUF012
     encodes_all: bool = False
 
     @property
@@ -46,26 +47,30 @@ class Judged(NamedTuple):
         return Choice(best_blocks(self.relevance, total), self.seconds)
 
 
+def judge_all(
+    policy: BeforeEncoder, bundle: Bundle, examples: Iterable[Example], batch_size: int
+) -> Judged:
+    judged = Judged({}, {})
+    for some in batched(examples, batch_size):
+        started = time.perf_counter()
+        relevance = policy.judge(bundle, some)
+        per_block = (time.perf_counter() - started) / sum(map(len, relevance))
+        for each, values in zip(some, relevance, strict=True):
+            judged.relevance[each.id], judged.seconds[each.id] = values, per_block * len(values)
+    return judged
+
+
 class Sweep:
     def __init__(
-        self,
-        inference: Inference,
-        recordings: Mapping[str, Sequence[Block]],
-        encodings: Encodings,
+        self, inference: Inference, examples: Iterable[Example], encodings: Encodings
     ) -> None:
-        self._inference, self._recordings, self._encodings = inference, recordings, encodings
+        self._inference, self._encodings = inference, encodings
+        self._examples = {each.id: each for each in examples}
         self._search, self._empty = inference.search, inference.bundle.empty_memory()
 
     def before_encoder(self, policy: BeforeEncoder) -> Judged:
-        judged = Judged({}, {})
-        for names in batched(self._recordings, self._search.batch_size):
-            recordings = [self._recordings[name] for name in names]
-            started = time.perf_counter()
-            relevance = policy.judge(self._inference.bundle, recordings)
-            per_block = (time.perf_counter() - started) / sum(map(len, recordings))
-            for name, values in zip(names, relevance, strict=True):
-                judged.relevance[name], judged.seconds[name] = values, per_block * len(values)
-        return judged
+        bundle, examples = self._inference.bundle, self._examples.values()
+        return judge_all(policy, bundle, examples, self._search.batch_size)
 
     def after_encoder(
         self, gates: Collection[AfterEncoder], thresholds: Sequence[float]
@@ -73,23 +78,20 @@ class Sweep:
         """Every policy at every threshold in one pass, so that they share their draft summaries."""
         if not gates:
             return {}
-        policies = [(gate, threshold) for gate in gates for threshold in thresholds]
-        kept: dict[tuple[AfterEncoder, float], Kept] = {policy: {} for policy in policies}
-        seconds: dict[tuple[AfterEncoder, float], dict[str, float]] = {
-            policy: {} for policy in policies
-        }
+        choices = {(gate, at): Choice({}, {}, True) for gate in gates for at in thresholds}
         judge = partial(_judge, Drafts(self._search, max(gate.draft_tokens for gate in gates)))
-        for names in progress(list(batched(self._recordings, self._search.batch_size)), "gating"):
+        batches = list(batched(self._examples.values(), self._search.batch_size))
+        for some in progress(batches, "gating"):
             states = [
-                _GatedState(self._recordings[name], self._empty, threshold=threshold, gate=gate)
-                for gate, threshold in policies
-                for name in names
+                _GatedState.of(each, self._empty, threshold=threshold, gate=gate)
+                for gate, threshold in choices
+                for each in some
             ]
             read_through(states, self._encodings, judge)
             for state in states:
-                policy, name = (state.gate, state.threshold), state.key[0]
-                kept[policy][name], seconds[policy][name] = state.kept, state.seconds
-        return {each: Choice(kept[each], seconds[each], encodes_all=True) for each in policies}
+                kept, seconds, _ = choices[state.gate, state.threshold]
+                kept[state.name], seconds[state.name] = state.kept, state.seconds
+        return choices
 
     def summarize(self, choices: Sequence[Choice]) -> list[dict[str, Output]]:
         """Each choice's final summaries. Shared work is charged in full to all that need it."""
@@ -99,11 +101,10 @@ class Sweep:
         for choice in choices:
             summaries = {}
             for recording, kept in choice.kept.items():
-                blocks = self._recordings[recording]
+                blocks = self._examples[recording].blocks
                 text, seconds = decoded[recording, kept]
                 encoded = blocks if choice.encodes_all else [blocks[index] for index in kept]
-                seconds += self._encodings.seconds(encoded)
-                seconds += choice.seconds[recording] if choice.seconds else 0
+                seconds += self._encodings.seconds(encoded) + choice.seconds.get(recording, 0)
                 summaries[recording] = Output(text=text, kept=kept, seconds=seconds)
             outputs.append(summaries)
         return outputs
@@ -112,7 +113,7 @@ class Sweep:
         decoded: dict[MemoryKey, tuple[str, float]] = {}
         for batch in progress(list(batched(keys, self._search.batch_size)), "decoding"):
             states = [
-                RecordingState(self._recordings[name], self._empty, kept) for name, kept in batch
+                RecordingState.of(self._examples[n], self._empty, wanted=kept) for n, kept in batch
             ]
             read_through(states, self._encodings)
             started = time.perf_counter()

@@ -50,7 +50,7 @@ class _PatternedGating(Online):
         encoded: Sequence[Tensor],
     ) -> list[float]:
         super()._judge(policy, drafts, streams, index, encoded)
-        return [_patterned(stream.key[0], index) for stream in streams]
+        return [_patterned(stream.name, index) for stream in streams]
 
 
 def run(

@@ -85,7 +85,7 @@ def stage(
     chosen = pipeline.stage(name)
     require_extra(chosen.extra, f"the stage {name}")
     shards = processes if store is None and chosen.fans_out else 1
-    if processes > shards and not chosen.trains:
+    if max(processes, int(os.environ.get("WORLD_SIZE", 1))) > shards and not chosen.trains:
         raise InputError(f"{name}: cannot run in several processes")
     _become_trainers(processes // shards)
     if store is None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import quote
@@ -15,7 +16,7 @@ from rbass.cli.process import unwind_on_signals
 from rbass.cli.tasks import Planner, Task
 from rbass.errors import InputError, printable
 from rbass.formats import Format, InputInfo, formats_of
-from rbass.options import RECOGNISER, REWRITER
+from rbass.options import RECOGNISER, REWRITER, Options, RecognitionOptions
 from rbass.storage.inputs import MEDIA_SUFFIXES
 from rbass.text.clock import clock
 
@@ -54,6 +55,7 @@ RecogniserName = Annotated[str, Option(help="The accurate Whisper model: a hub n
 
 @app.command()
 def summarize(
+    context: typer.Context,
     files: Files = None,
     sentences: Annotated[int | None, Option(min=1, help="[default: by the input's length]")] = None,
     words: Annotated[int | None, Option(min=1, help="A length in words instead.")] = None,
@@ -76,7 +78,9 @@ def summarize(
     recogniser: RecogniserName = RECOGNISER,
     draft: Annotated[str | None, Option(help="The cheap one. [default: by language]")] = None,
     rewriter: Annotated[str, Option(help="The model behind --abstractive.")] = REWRITER,
-    punctuator: Annotated[Path | None, Option(help="A trained punctuator's folder.")] = None,
+    punctuator: Annotated[
+        str | None, Option(metavar="PATH", help="A trained punctuator's folder.")
+    ] = None,
     force: Force = False,
 ) -> None:
     """Summarize audio, video or a transcript (text, captions, a meeting's export)."""
@@ -87,17 +91,7 @@ def summarize(
     unwind_on_signals()
     take_over_allocator()
     chosen = _format("summary", form, as_json, out)
-    options = dict(
-        **_recognition(language, track, start, end, terms, recogniser),
-        sentences=sentences,
-        words=words,
-        abstractive=abstractive,
-        keep_all=keep_all,
-        model=model,
-        draft=draft,
-        rewriter=rewriter,
-        punctuator=punctuator,
-    )
+    options = _options(context, Options)
     summarizer = Summarizer(**options)
     planner = Planner(
         "summary", chosen, MEDIA_SUFFIXES | SUFFIXES, out, force, model_files(options)
@@ -113,12 +107,13 @@ def summarize(
         path = task.input.path
         text_among_recordings = mixed and os.path.isfile(path) and is_transcript(path)
         fitting = summarizer.for_text() if text_among_recordings else summarizer
+        source = _source(task, chosen)
         if not stream:
-            yield chosen.render("summary", fitting.summarize(task.source), _source(task))
+            yield chosen.render("summary", fitting.summarize(task.source), source)
             return
         shown = None
         for summary in fitting.stream(task.source):
-            text = chosen.render("summary", summary, _source(task))
+            text = chosen.render("summary", summary, source)
             if task.file or chosen.name == "json":
                 yield text
             elif text != shown:
@@ -129,6 +124,7 @@ def summarize(
 
 @app.command()
 def transcribe(
+    context: typer.Context,
     files: Files = None,
     form: Annotated[TranscriptFormat | None, Option("--format", help=_FORMAT_HELP)] = None,
     as_json: AsJson = False,
@@ -148,31 +144,20 @@ def transcribe(
     unwind_on_signals()
     take_over_allocator()
     chosen = _format("transcript", form, as_json, out)
-    options = _recognition(language, track, start, end, terms, recogniser)
+    options = _options(context, RecognitionOptions)
 
     def work(task: Task) -> Iterator[str]:
-        yield chosen.render("transcript", api.transcribe(task.source, **options), _source(task))
+        transcript = api.transcribe(task.source, **options)
+        yield chosen.render("transcript", transcript, _source(task, chosen))
 
     planner = Planner("transcript", chosen, MEDIA_SUFFIXES, out, force, model_files(options))
     raise typer.Exit(not Batch(planner.plan(files or []), chosen, work, options).run())
 
 
-def _recognition(
-    language: str | None,
-    track: int,
-    start: str,
-    end: str | None,
-    terms: list[str] | None,
-    recogniser: str,
-) -> dict[str, Any]:
-    return {
-        "language": language,
-        "track": track,
-        "start": start,
-        "end": end,
-        "terms": ",".join(terms or []).split(","),
-        "recogniser": recogniser,
-    }
+def _options(context: typer.Context, kind: type[RecognitionOptions]) -> dict[str, Any]:
+    """The command's parameters that are fields of `kind`."""
+    options = {each.name: context.params[each.name] for each in fields(kind)}
+    return options | {"terms": ",".join(options["terms"] or []).split(",")}
 
 
 def _format(kind: str, name: str | None, as_json: bool, out: str | None) -> Format:
@@ -190,11 +175,11 @@ def _format(kind: str, name: str | None, as_json: bool, out: str | None) -> Form
     return by_suffix.get(suffix, formats["text"])
 
 
-def _source(task: Task) -> InputInfo:
+def _source(task: Task, chosen: Format) -> InputInfo:
     from rbass.text.readers import is_transcript
 
     path, url = task.input.path, None
-    if path.is_file() and not is_transcript(path):
+    if chosen.names_input and path.is_file() and not is_transcript(path):
         near = task.file and os.path.relpath(path.resolve(), task.file.real.parent)
         url = quote(os.fsencode(Path(near).as_posix())) if near else path.resolve().as_uri()
     return InputInfo(path, printable(task.input.title), url)

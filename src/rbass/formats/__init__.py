@@ -16,8 +16,8 @@ class InputInfo(NamedTuple):
 
 class Format(NamedTuple):
     name: str
+    """Also that of its module."""
     suffix: str
-    module: str
     kinds: tuple[str, ...]
     """Its module has a function of each name, from that result and its `InputInfo` to text."""
     joinable: bool = False
@@ -26,16 +26,16 @@ class Format(NamedTuple):
     """A result holds its input's path."""
 
     def render(self, kind: str, result: object, source: InputInfo) -> str:
-        return resolve_name(f"rbass.formats.{self.module}:{kind}")(result, source)
+        return resolve_name(f"rbass.formats.{self.name}:{kind}")(result, source)
 
 
 FORMATS = (
-    Format("text", "txt", "text", ("summary", "transcript"), joinable=True),
-    Format("markdown", "md", "markdown", ("summary",), joinable=True),
-    Format("html", "html", "html", ("summary",), names_input=True),
-    Format("srt", "srt", "srt", ("transcript",)),
-    Format("vtt", "vtt", "vtt", ("transcript",)),
-    Format("json", "json", "json", ("summary", "transcript"), joinable=True, names_input=True),
+    Format("text", "txt", ("summary", "transcript"), joinable=True),
+    Format("markdown", "md", ("summary",), joinable=True),
+    Format("html", "html", ("summary",), names_input=True),
+    Format("srt", "srt", ("transcript",)),
+    Format("vtt", "vtt", ("transcript",)),
+    Format("json", "json", ("summary", "transcript"), joinable=True, names_input=True),
 )
 
 

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from nltk.stem.porter import PorterStemmer
+from rapidfuzz.distance import LCSseq
 from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.scoring import fmeasure
 
 from rbass.metrics.rouge155 import match
 from rbass.text.tokens import words
 
-_NAMES = {"rouge_1": "rouge1", "rouge_2": "rouge2", "rouge_l": "rougeL"}
+_NAMES = {"rouge_1": "rouge1", "rouge_2": "rouge2"}
 # rouge-score, after ROUGE-1.5.5, leaves words of up to three letters unstemmed.
 _LONGEST_UNSTEMMED = 3
 
@@ -29,9 +31,21 @@ def rouge(
     texts: Sequence[str], references: Sequence[Sequence[str]], stem: bool
 ) -> dict[str, list[float]]:
     """F of each text against its best reference, from 0 to 100."""
-    scorer = RougeScorer(list(_NAMES.values()), tokenizer=_Tokenizer(stem))
-    scores = [scorer.score_multi(refs, text) for text, refs in zip(texts, references, strict=True)]
-    return {name: [100 * each[key].fmeasure for each in scores] for name, key in _NAMES.items()}
+    tokenizer = _Tokenizer(stem)
+    scorer = RougeScorer(list(_NAMES.values()), tokenizer=tokenizer)
+    scores: dict[str, list[float]] = {"rouge_1": [], "rouge_2": [], "rouge_l": []}
+    for text, refs in zip(texts, references, strict=True):
+        best, found = scorer.score_multi(refs, text), tokenizer.tokenize(text)
+        for name, key in _NAMES.items():
+            scores[name].append(100 * best[key].fmeasure)
+        scores["rouge_l"].append(100 * max(_lcs_f(found, tokenizer.tokenize(r)) for r in refs))
+    return scores
+
+
+def _lcs_f(text: list[str], reference: list[str]) -> float:
+    """As rouge-score's ROUGE-L, which fills its table in Python."""
+    hits = LCSseq.similarity(text, reference)
+    return hits and fmeasure(hits / len(text), hits / len(reference))
 
 
 def rouge_su4(texts: Sequence[str], references: Sequence[Sequence[str]], stem: bool) -> list[float]:

@@ -32,7 +32,7 @@ def spoken(language: str, *texts: Sequence[str]) -> list[Spoken]:
     written = f" {' '.join(flat)} "
     said = {token: [word] for token, word in _SAID.get(language, {}).items()}
     for number in {token for token in flat if _NUMBER.fullmatch(token)}:
-        readings = _states(number, language)
+        readings = _readings(number, language)
         present = [reading for reading in readings if f" {reading} " in written]
         said[number] = max(present, key=len, default=readings[0]).split()
     return [
@@ -51,7 +51,7 @@ def _tokens(text: str) -> list[str]:
 
 
 @cache
-def _states(token: str, language: str) -> list[str]:
+def _readings(token: str, language: str) -> list[str]:
     """The plainest first. What is no number in this language stays as written."""
     digits, suffix = _NUMBER.fullmatch(token).groups()
     decimal = "." if language == "en" else ","

@@ -3,8 +3,9 @@
 Every call to a private operator of torch is in this file.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from copy import copy
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -45,21 +46,16 @@ class Projection(nn.Module):
 def with_projections[M: nn.Module](model: M, part: nn.Module, runtime: Runtime) -> M:
     """A twin of the model for inference, with `part`'s linear layers fixed and the rest shared."""
     layers = [each for each in part.modules() if isinstance(each, nn.Linear)]
-    return _twin(model, {layer: Projection.of(runtime, layer) for layer in layers}).eval()
+    fixed: dict[Any, Any] = {each: Projection.of(runtime, each) for each in layers}
 
+    def twin(module: Any) -> Any:
+        if module is None or module in fixed:
+            return fixed.get(module)
+        copied = copy(module)
+        copied._modules = {name: twin(child) for name, child in module._modules.items()}
+        return copied
 
-def _twin[M: nn.Module](module: M, replacements: Mapping[nn.Linear, nn.Module]) -> M:
-    twin = copy(module)
-    twin._modules = {
-        name: child if child is None else _child(child, replacements)
-        for name, child in module._modules.items()
-    }
-    return twin
-
-
-def _child(module: nn.Module, replacements: Mapping[nn.Linear, nn.Module]) -> nn.Module:
-    replaced = isinstance(module, nn.Linear) and replacements.get(module)
-    return replaced or _twin(module, replacements)
+    return twin(model).eval()
 
 
 def _float_product(

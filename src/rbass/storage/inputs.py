@@ -45,16 +45,6 @@ def name_of(media: Media) -> str:
     return "<stdin>" if name == 0 else str(name)
 
 
-def files_in(folder: Path, suffixes: frozenset[str]) -> list[Path]:
-    """At any depth, in order, without hidden files and folders."""
-    found = []
-    for parent, folders, names in folder.walk():
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        paths = (parent / name for name in names if not name.startswith("."))
-        found += [path for path in paths if path.suffix.lower() in suffixes]
-    return sorted(found)
-
-
 def head_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_HEAD_BYTES)

@@ -47,14 +47,14 @@ def collect_cases(
     def judge(
         recordings: Sequence[RecordingState], index: int, encoded: Sequence[Tensor]
     ) -> list[float]:
-        relevant = [labels[recording.key[0]][index] for recording in recordings]
+        relevant = [labels[recording.name][index] for recording in recordings]
         drafted = cache.put([draft.states for draft in drafts(recordings)])
         cases.extend(map(Case, drafted, cache.put(encoded), relevant))
         return [float(each != (random.random() < params.exploration)) for each in relevant]
 
     for group in batched(recordings, at_once):
         labels = {example.id: labelled.relevant for example, labelled in group}
-        read_through([RecordingState(example.blocks, empty) for example, _ in group], encode, judge)
+        read_through([RecordingState.of(example, empty) for example, _ in group], encode, judge)
     return cases
 
 

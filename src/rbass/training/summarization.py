@@ -35,7 +35,7 @@ class Summarization(Objective[Example]):
     ) -> None:
         """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
 
-        With `kept`, a recording's other blocks are dropped. A `index` needs a frozen encoder.
+        With `kept`, a recording's other blocks are dropped. An `index` needs a frozen encoder.
         """
         self.model = self._backbone = backbone.to(runtime.device)
         self._empty = backbone.empty_memory(memory_size)
@@ -91,7 +91,7 @@ class Summarization(Objective[Example]):
             with self._runtime.autocast():
                 loss = self._backbone.text_loss(
                     self._memories(updated),
-                    [targets[recording.key[0]] for recording in updated],
+                    [targets[recording.name] for recording in updated],
                     self._params.label_smoothing,
                 )
             yield loss * len(updated) / sum(map(len, wanted))
@@ -123,7 +123,7 @@ class Summarization(Objective[Example]):
         self, batch: Sequence[Example], wanted: list[Sequence[int]]
     ) -> list[RecordingState]:
         return [
-            RecordingState(example.blocks, self._empty, blocks)
+            RecordingState.of(example, self._empty, wanted=blocks)
             for example, blocks in zip(batch, wanted, strict=True)
         ]
 

@@ -168,7 +168,7 @@ def _finite(loss: float, step: int) -> float:
 
 
 def _learning_rate(step: int, params: TrainingParams) -> float:
-    """Up in a line, then down in a line to nearly zero."""
+    """Linear warm-up, then linear decay to nearly zero."""
     warmup = max(1, round(params.warmup_share * params.steps))
     share = min(step / warmup, (params.steps - step + 1) / (params.steps - warmup + 1))
     return params.learning_rate * share

@@ -32,12 +32,9 @@ def create(folder: Path, settings: Any) -> None:
     if not (folder / ".git").exists():
         _run(folder, "git", ["git", "init", "--quiet"])
     if not (folder / ".dvc").exists():
-        for arguments in (
-            ["init"],
-            ["config", "core.analytics", "false"],
-            ["config", "core.check_update", "false"],
-        ):
-            _run(folder, "DVC", [sys.executable, "-m", "dvc", *arguments])
+        _run(folder, "DVC", [sys.executable, "-m", "dvc", "init"])
+        with (folder / ".dvc/config").open("a", encoding="utf-8") as config:
+            config.write("[core]\n    analytics = false\n    check_update = false\n")
 
 
 def own_paths(folder: Path) -> list[Path]:

@@ -14,7 +14,6 @@ from typing import Any
 from pydantic_core import to_json, to_jsonable_python
 
 from rbass.bass.description import set_decoding
-from rbass.errors import InputError
 from rbass.runtime.allocator import reuse_freed_memory
 from rbass.runtime.progress import say
 from rbass.storage import remote
@@ -77,8 +76,6 @@ def execute(
 
     `identity` changes with all that the output depends on: a checkpoint under it is safe to resume.
     """
-    if int(os.environ.get("WORLD_SIZE", 1)) > 1 and not stage.trains:
-        raise InputError(f"{stage.name}: only training stages run in several processes")
     reuse_freed_memory()
     if stage.preflight:
         arguments = arguments | {"project": params}

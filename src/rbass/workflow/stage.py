@@ -92,13 +92,22 @@ TRAINS_MODEL: dict[str, Any] = RUNS_MODEL | {
 }
 
 
-def extra_to_recognise(model: str | None) -> str:
-    """Converting another model than OpenAI's own may take torch."""
-    return "pipeline" if not model or model.startswith("openai/whisper") else "train"
+def recognises(model: str | None) -> dict[str, Any]:
+    """The traits of a stage that transcribes. To convert a model not OpenAI's may take torch."""
+    plain = not model or model.startswith("openai/whisper")
+    return {"resources": EVERY_CORE, "extra": "pipeline" if plain else "train"}
 
 
-def same(*names: str) -> dict[str, str]:
-    return {name: name for name in names}
+def declare(package: str, name: str, inputs: str, keys: str, **traits: Any) -> Stage:
+    """`inputs` and `keys` are names with spaces between them.
+
+    `name` and each input may be `A=B`: the stage B, as run by the module A or as the argument A.
+    """
+    module, _, alias = name.partition("=")
+    sources = {each.split("=")[0]: each.split("=")[-1] for each in inputs.split()}
+    return Stage(
+        alias or name, f"{package}.stages.{module}", sources, tuple(keys.split()), **traits
+    )
 
 
 def _value(params: object, key: str) -> Any:

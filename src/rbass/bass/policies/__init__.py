@@ -1,7 +1,11 @@
 """The policies, which decide what blocks are kept. docs/architecture.md shows how to add one."""
 
-POLICIES = {
+TRAINED = {
     "gate": "rbass.bass.policies.gate:Gate",
     "scout": "rbass.bass.policies.scout:Scout",
     "stopper": "rbass.bass.policies.stopper:Stopper",
+}
+"""Those that a stage trains."""
+POLICIES = {
+    **TRAINED,
 }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from torch import Tensor, nn
 
-from rbass.bass.blocks import Block
+from rbass.bass.blocks import Example
 from rbass.bass.loop import RecordingState
 from rbass.nn.device import Runtime
 from rbass.nn.weights import load_weights, save_weights
@@ -39,10 +39,10 @@ class BeforeEncoder(Policy, ABC):
     ) -> list[list[float]]:
         """Of each recording's `blocks`. Its `context` may hold what the next ones will need."""
 
-    def judge(self, bundle: "Bundle", recordings: Iterable[Sequence[Block]]) -> list[list[float]]:
+    def judge(self, bundle: "Bundle", examples: Iterable[Example]) -> list[list[float]]:
         """The relevance of the blocks of whole recordings."""
         empty = bundle.empty_memory()
-        return self.relevance(bundle, [RecordingState(blocks, empty) for blocks in recordings])
+        return self.relevance(bundle, [RecordingState.of(each, empty) for each in examples])
 
 
 class AfterEncoder(Policy, ABC):

@@ -13,7 +13,8 @@ from rbass.corpus.records import Segment
 from rbass.corpus.splits import SPLIT_NAMES, fill_splits
 from rbass.corpus.transcripts import read_segments
 from rbass.errors import InputError
-from rbass.storage.inputs import MEDIA_SUFFIXES, files_in
+from rbass.storage.folders import LeftOut, regular_files
+from rbass.storage.inputs import MEDIA_SUFFIXES
 from rbass.storage.remote import LINK_SUFFIX
 from rbass.text.tokens import words
 
@@ -57,8 +58,8 @@ class _Companions:
 
 def paired_entries(folder: Path, problems: Problems) -> list[Entry]:
     """In a folder without audio, each transcript is a recording."""
-    wanted = MEDIA_SUFFIXES | {LINK_SUFFIX, *(Path(f"x{ending}").suffix for ending in _KINDS)}
-    paths = sorted({Path(str(path).removesuffix(LINK_SUFFIX)) for path in files_in(folder, wanted)})
+    found = regular_files(folder, LeftOut())
+    paths = sorted({Path(str(path).removesuffix(LINK_SUFFIX)) for path in found})
     names = {path: path.relative_to(folder).as_posix().casefold() for path in paths}
     files = _classified(names)
     companions = _Companions(files)

@@ -1,20 +1,14 @@
 """The stages of the study of recognition and punctuation errors."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rbass.experiments.study.corpus import audio_files, suggest_train_share
 from rbass.experiments.study.params import StudyParams
 from rbass.workflow.pipeline import CORPUS_KEY
-from rbass.workflow.stage import (
-    EVERY_CORE,
-    RUNS_MODEL,
-    TRAINS_MODEL,
-    Stage,
-    extra_to_recognise,
-    same,
-)
+from rbass.workflow.stage import RUNS_MODEL, TRAINS_MODEL, Stage, declare, recognises
 
 _FIGURES = "similarity_by_wer", "similarity_histograms", "rouge_by_genre", "rouge_by_document"
 _RESULTS = (
@@ -37,10 +31,7 @@ class StudyPipeline(StudyParams):
     )
 
     def stages(self) -> list[Stage]:
-        def stage(name: str, inputs: str, keys: str, **traits: Any) -> Stage:
-            module = f"{__package__}.stages.{name}"
-            return Stage(name, module, same(*inputs.split()), tuple(keys.split()), **traits)
-
+        stage = partial(declare, __package__)
         trained = "" if self.punctuation.bundle else "punctuator"
         training = [
             stage("training_text", "", "corpus text seed"),
@@ -57,8 +48,7 @@ class StudyPipeline(StudyParams):
                 "corpus",
                 "",
                 "corpus documents.limit recognition language",
-                resources=EVERY_CORE,
-                extra=extra_to_recognise(self.recognition.model),
+                **recognises(self.recognition.model),
             ),
             stage("transcripts", "corpus", "documents.sentences language"),
             *(training if trained else []),

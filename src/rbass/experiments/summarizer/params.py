@@ -3,15 +3,9 @@
 import re
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    Field,
-    NonNegativeFloat,
-    PositiveInt,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator, model_validator
 
-from rbass.bass.policies import POLICIES
+from rbass.bass.policies import POLICIES, TRAINED
 from rbass.params import (
     DEFAULT_MEMORY_SIZE,
     DEFAULT_THRESHOLD,
@@ -39,7 +33,6 @@ WHISPER_MOST_TOKENS = 446
 _WHISPER_MOST_SECONDS = 27
 _BACKBONE_SECTIONS = ({"features", "conformer", "asr"}, {"pretrained"}, {"features", "pretrained"})
 _OPTIONAL_SYSTEMS = r"(oracle|gate|scout)_(lexical|semantic|gain)|stopper|first_block|selected|fnet"
-_TRAINED_POLICIES = ("gate", "scout", "stopper")
 
 
 class BassParams(SummaryTrainingParams):
@@ -115,7 +108,7 @@ class DecodeParams(Section):
     @property
     def untrained_policies(self) -> list[str]:
         """Those that no stage trains. They run only if they are listed."""
-        return [n for n in self.systems or () if n in POLICIES and n not in _TRAINED_POLICIES]
+        return [n for n in self.systems or () if n in POLICIES.keys() - TRAINED]
 
     def wants(self, system: str) -> bool:
         return self.systems is None or system in self.systems

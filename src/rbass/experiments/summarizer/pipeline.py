@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,9 @@ from rbass.corpus.read import read_corpus
 from rbass.experiments.summarizer.params import Params
 from rbass.experiments.summarizer.recipe import fitted
 from rbass.experiments.summarizer.records import System
-from rbass.workflow.stage import (
-    EVERY_CORE,
-    RUNS_MODEL,
-    TRAINS_MODEL,
-    Stage,
-    extra_to_recognise,
-    same,
-)
+from rbass.workflow.stage import EVERY_CORE, RUNS_MODEL, TRAINS_MODEL, Stage, declare, recognises
 
+_stage = partial(declare, __package__)
 _RESULTS = "systems.csv labels.json metrics.json tradeoff.png relevance.png report.html"
 _REGISTERED = TRAINS_MODEL | {"registers_model": True}
 
@@ -45,11 +40,8 @@ class SummarizerPipeline(Params):
         systems = [System("bass", "bass")]
         systems += [System(name, "bass", name) for name in self.decode.untrained_policies]
         for kind in self.labels.kinds:
-            model, gate, scout = (
-                f"adapt_{kind}" if self.adapt else "bass",
-                f"gate_{kind}",
-                f"scout_{kind}",
-            )
+            model = f"adapt_{kind}" if self.adapt else "bass"
+            gate, scout = f"gate_{kind}", f"scout_{kind}"
             if self.adapt:
                 systems.append(System(model, model))
             if self.gate and self.decode.wants(gate):
@@ -83,14 +75,8 @@ class SummarizerPipeline(Params):
         keys = "corpus" if self.corpus.path else "corpus seed"
         if self.corpus.path and audio:
             keys += " blocks.seconds" + " asr.checkpoint" * bool(self.asr and self.asr.checkpoint)
-        yield _stage(
-            "corpus",
-            "",
-            keys,
-            constants={"needs_media": audio},
-            resources=EVERY_CORE,
-            extra=extra_to_recognise(self.corpus.recogniser),
-        )
+        traits = recognises(self.corpus.recogniser)
+        yield _stage("corpus", "", keys, constants={"needs_media": audio}, **traits)
         if audio:
             yield _stage(
                 "features", "corpus", "features part_size", fans_out=True, resources=EVERY_CORE
@@ -110,8 +96,8 @@ class SummarizerPipeline(Params):
         if self.labels.gain:
             yield _labels("gain", f"{examples} bass", "precision", **RUNS_MODEL)
         if self.retrieval:
-            stage = _stage("retrieval", "blocks bass", "retrieval seed precision", **_REGISTERED)
-            yield replace(stage, name="bass_retrieval")
+            keys = "retrieval seed precision"
+            yield _stage("retrieval=bass_retrieval", "blocks bass", keys, **_REGISTERED)
         if self.fnet:
             yield _stage("fnet", f"{examples} asr", "fnet seed precision", **TRAINS_MODEL)
         for kind in self.labels.kinds:
@@ -122,9 +108,8 @@ class SummarizerPipeline(Params):
                 ("scout", "scout seed", model, _REGISTERED),
             ):
                 if getattr(self, section):
-                    stage = _stage(section, examples, keys, **traits)
-                    inputs = stage.inputs | {"labels": f"labels_{kind}", "summarizer": summarizer}
-                    yield replace(stage, name=f"{section}_{kind}", inputs=inputs)
+                    inputs = f"{examples} labels=labels_{kind} summarizer={summarizer}"
+                    yield _stage(f"{section}={section}_{kind}", inputs, keys, **traits)
 
     def _comparison(self, earlier: list[Stage]) -> Iterator[Stage]:
         systems, shared = self.systems(), {"fans_out": True, **RUNS_MODEL}
@@ -155,12 +140,6 @@ class SummarizerPipeline(Params):
         yield _stage("report", inputs, "decode.split", results=tuple(_RESULTS.split()))
 
 
-def _stage(name: str, inputs: str, keys: str, **traits: Any) -> Stage:
-    """`inputs` and `keys` are names with spaces between them."""
-    module = f"{__package__}.stages.{name}"
-    return Stage(name, module, same(*inputs.split()), tuple(keys.split()), **traits)
-
-
 def _labels(kind: str, inputs: str, keys: str, **traits: Any) -> Stage:
     keys = f"labels.{kind} labels.train_recordings part_size {keys}"
-    return replace(_stage("labels", inputs, keys, fans_out=True, **traits), name=f"labels_{kind}")
+    return _stage(f"labels=labels_{kind}", inputs, keys, fans_out=True, **traits)

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import batched, chain
+from itertools import batched
 from pathlib import Path
 from pkgutil import resolve_name
 
 from rbass.bass.blocks import Example, Output
 from rbass.bass.bundle import Bundle, load_policy
+from rbass.bass.description import read_description
 from rbass.bass.encodings import Encodings
 from rbass.bass.inference import Inference
 from rbass.bass.policies import POLICIES
@@ -37,8 +38,9 @@ def load_models(
 
 def policy_of(system: System, stages: Mapping[str, Path], runtime: Runtime) -> Policy | None:
     if system.trained_in:
-        stage, _, folder = system.trained_in.partition("/")
-        return load_policy(stages[stage] / folder, runtime)
+        stage, _, bundle = system.trained_in.partition("/")
+        folder = stages[stage] / bundle
+        return load_policy(folder, read_description(folder) if bundle else {}, runtime)
     return resolve_name(POLICIES[system.policy])() if system.policy else None
 
 
@@ -69,13 +71,14 @@ class Comparison:
         encodings: dict[str, Encodings] = {}
         counts = {each.id: len(each.blocks) for each in examples}
         for name, model in self.models.items():
-            read = {each.id: model.bundle.backbone.as_read(each).blocks for each in examples}
+            read = list(map(model.bundle.backbone.as_read, examples))
             if self._encoders[name] == name:
                 encodings[name] = Encodings(model.encode, self._runtime, scratch)
-                encodings[name].prepare(chain.from_iterable(read.values()))
+                encodings[name].prepare(block for each in read for block in each.blocks)
             sweep = Sweep(model, read, encodings[self._encoders[name]])
             tried = [(Row(system=n), Choice(kept)) for n, kept in fixed.items() if name == "bass"]
-            plan = [(Row(system=name, model=name), Choice({n: _all(len(read[n])) for n in read}))]
+            whole = Choice({each.id: _all(len(each.blocks)) for each in read})
+            plan = [(Row(system=name, model=name), whole)]
             for row, choice in (*tried, *self._choices(name, sweep)):
                 if self._decode.wants("selected" if row.selected else row.system):
                     plan += [(row, choice), *_controls(row, choice, counts, self._seed)]

@@ -1,7 +1,6 @@
 """Chooses a policy and its threshold on validation, for a drop rate or a quality budget."""
 
 from collections.abc import Iterator, Sequence
-from itertools import batched, chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from rbass.bass.encodings import Encodings
 from rbass.bass.inference import Inference
 from rbass.bass.policies.base import BeforeEncoder
 from rbass.bass.policies.thresholds import DropRates, accepted, smoothed_losses
-from rbass.bass.sweep import Choice, Sweep
+from rbass.bass.sweep import Choice, Sweep, judge_all
 from rbass.errors import InputError
 from rbass.experiments.summarizer.params import SelectParams
 from rbass.experiments.summarizer.records import Row, System
@@ -66,10 +65,8 @@ def run(
         for system in (each for each in systems if each.model == name):
             policy = policy_of(system, stages, runtime)
             assert isinstance(policy, BeforeEncoder)
-            batches = batched(examples, runtime.searches_at_once)
-            judged = (policy.judge(bundle, [each.blocks for each in some]) for some in batches)
-            relevance = zip((each.id for each in examples), chain(*judged), strict=True)
-            trials[system.name] = _trial(dict(relevance), select)
+            judged = judge_all(policy, bundle, examples, runtime.searches_at_once)
+            trials[system.name] = _trial(judged.relevance, select)
         models.append((Inference(bundle, runtime, runtime.searches_at_once), trials))
 
     for path, part in own_parts(job, {"val": progress(examples, "calibrating")}, part_size):
@@ -132,14 +129,13 @@ def _scored(
     part: Sequence[Example], trials: dict[str, _Trial], model: Inference, encodings: Encodings
 ) -> Iterator[dict[str, Any]]:
     """For each recording and policy: the threshold, dropped blocks and ROUGE-L of each try."""
-    recordings = {example.id: example.blocks for example in part}
-    encodings.prepare(chain.from_iterable(recordings.values()))
+    encodings.prepare(block for example in part for block in example.blocks)
     tries = [(system, at) for system, trial in trials.items() for at in trial.thresholds]
     choices = [
-        Choice({name: accepted(trials[system].relevance[name], at) for name in recordings})
+        Choice({each.id: accepted(trials[system].relevance[each.id], at) for each in part})
         for system, at in tries
     ]
-    rows = Sweep(model, recordings, encodings).summarize(choices)
+    rows = Sweep(model, part, encodings).summarize(choices)
     for example in part:
         summaries, count = [row[example.id] for row in rows], len(example.blocks)
         scores = _rouge_l([each.text for each in summaries], example.summaries)

@@ -9,9 +9,7 @@ from rbass.experiments.summarizer import preflight
 from rbass.experiments.summarizer.params import DecodeParams, Params
 from rbass.experiments.summarizer.records import Outputs, Row, System
 from rbass.experiments.summarizer.stored import Examples, read_labels, read_outputs, read_rows
-from rbass.experiments.summarizer.systems import (
-    Comparison,
-)
+from rbass.experiments.summarizer.systems import Comparison
 from rbass.nn.device import Runtime
 from rbass.params import Precision, SearchParams
 from rbass.runtime.allocator import keep_few_kernels
