@@ -51,6 +51,7 @@ class CorpusParams(Section):
 class BlockParams(Section):
     seconds: Annotated[float, Field(ge=1, le=120)] = 10.0
     words: PositiveInt = 28
+    speakers: bool = False
 
 
 class FeatureParams(Section):
@@ -138,6 +139,7 @@ class SearchParams(Section):
     beam: PositiveInt = 4
     length_bonus: float = 0.1
     max_tokens: Annotated[int, Field(ge=1, le=1000)] = 200
+    min_tokens: NonNegativeInt = 0
     no_repeat_ngram: NonNegativeInt = 0
     own_vote: Share = 0.1
 

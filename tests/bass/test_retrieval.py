@@ -14,7 +14,7 @@ from rbass.bass.loop import RecordingState, read_through
 from rbass.bass.online import Online, Verdict
 from rbass.bass.policies.stopper import Stopper
 from rbass.bass.retrieval.consensus import Neighbours
-from rbass.bass.retrieval.copies import Query, checksum
+from rbass.bass.retrieval.copies import Lookup, checksum
 from rbass.bass.retrieval.index import Index
 from rbass.bass.sweep import Choice, Sweep
 from rbass.params import BlockParams, SearchParams
@@ -34,8 +34,8 @@ TRAINING = [
 def test_a_recording_never_finds_itself_or_a_copy():
     index = Index.build(TRAINING, 2)
     queries = [
-        Query(["knead the dough"], checksum(["knead the dough", "bake it"])),
-        Query(["knead the dough"], checksum(["Knead the", "dough. Let it rise!"])),
+        Lookup(["knead the dough"], checksum(["knead the dough", "bake it"])),
+        Lookup(["knead the dough"], checksum(["Knead the", "dough. Let it rise!"])),
     ]
     stranger, copy = (each.summaries for each in index.neighbours(queries))
     assert stranger[0] == "baking bread"

@@ -34,7 +34,9 @@ def test_what_cannot_be_computed_is_missing_with_a_reason(monkeypatch, capsys):
     monkeypatch.setattr("nltk.data.path", [])
     params = EvaluateParams(bert_model=MINILM, bert_layer=2)
     scores = scoring.Scorer(params, "fp32")(["a " * 600], [["a"]])
-    assert set(scoring.without_gaps(scores, "lines")) == {"rouge_1", "rouge_2", "rouge_l"}
+    assert set(scoring.complete_items(scores, "lines")) == {
+        f"rouge_{n}" for n in (1, 2, "l", "lsum")
+    }
     messages = capsys.readouterr().err
     assert "METEOR is missing: no WordNet" in messages
     assert "BERTScore is of 0 of the 1 lines; left out: 1 with a text longer" in messages
@@ -75,13 +77,13 @@ def test_a_line_too_long_for_bert_score_is_left_out_and_counted(tmp_path):
 
 def test_the_tables_rows_have_bert_score_on_the_same_recordings(capsys):
     def pair(name, **texts):
-        summaries = {row: SimpleNamespace(text=text) for row, text in texts.items()}
+        summaries = {row: SimpleNamespace(text=text, kept=()) for row, text in texts.items()}
         return make_example(name, 1, "a b"), SimpleNamespace(summaries=summaries)
 
     pairs = [pair("1", bass="c", gate="a " * 600), pair("2", bass="a b", gate="a b")]
     rows = [SimpleNamespace(name=name) for name in ("bass", "gate")]
     scorer = Scorer(EvaluateParams(bert_model=MINILM, bert_layer=1), "fp32")
-    for scores in _score_rows(pairs, rows, scorer).values():
-        assert scores["bert_score"] == pytest.approx([100], abs=0.01)
-        assert len(scores["rouge_1"]) == 2
+    scores = _score_rows(pairs, rows, scorer)
+    assert scores["bert_score"].values.tolist() == [pytest.approx([100, 100], abs=0.01)]
+    assert (scores["bert_score"].recordings, scores["rouge_1"].recordings) == (["2"], ["1", "2"])
     assert "BERTScore is of 1 of the 2 recordings" in capsys.readouterr().err

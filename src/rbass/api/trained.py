@@ -21,7 +21,7 @@ from rbass.nn.device import Runtime, has_int8
 from rbass.options import Options
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.result import JudgedBlock, Summary
-from rbass.text.transcript import Sentence, Transcript, Word, main_language
+from rbass.text.transcript import Sentence, Transcript, Turns, Word, main_language
 
 
 class BundleWriter:
@@ -138,12 +138,16 @@ class _Feed:
         recording = Recording(id="", split="test", transcript=segments)
         pieces = cut_blocks(recording, None, self._bundle.blocks)
         for piece in pieces[len(self._edges) : None if finished else -1]:
-            yield self._block(piece.text, piece.end - piece.start if timed else None)
+            yield self._block(
+                piece.text, piece.end - piece.start if timed else None, turns=piece.turns
+            )
 
-    def _block(self, text: str, length: int | None, frames: np.ndarray | None = None) -> Block:
+    def _block(
+        self, text: str, length: int | None, frames: np.ndarray | None = None, turns: Turns = ()
+    ) -> Block:
         if length is None:
             self._edges.append((None, None))
         else:
             start = self._options.start + len(self._edges) * self._bundle.blocks.seconds
             self._edges.append((round(start, 3), round(start + length / FRAMES_PER_SECOND, 3)))
-        return Block("", len(self._edges) - 1, text, frames)
+        return Block("", len(self._edges) - 1, text, frames, turns)

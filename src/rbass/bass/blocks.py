@@ -1,10 +1,13 @@
 """A recording as a model reads it, and what the model makes of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from pydantic import BaseModel
 
 from rbass.features.frames import Frames, StoredFrames
+from rbass.text.transcript import Turns, with_names
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,18 @@ class Block:
     index: int
     text: str
     frames: StoredFrames | Frames | None = field(default=None, compare=False, repr=False)
+    turns: Turns = field(default=(), compare=False, repr=False)
+    """Where its text carries its speakers' names: that text, taken apart."""
+
+    @classmethod
+    def asking(cls, name: str, query: str) -> Self:
+        """A query, which the model reads as one more block."""
+        turns = [("Question", query)]
+        return cls(name, -1, with_names(turns), turns=turns)
+
+    @property
+    def said(self) -> Turns:
+        return self.turns or [(None, self.text)]
 
     @property
     def audio(self) -> StoredFrames | Frames:
@@ -28,11 +43,18 @@ class Block:
 
 @dataclass(frozen=True)
 class Example:
-    """A recording cut into blocks, with its reference summaries."""
+    """A recording cut into blocks, with its reference summaries, or with those of one query."""
 
     id: str
     blocks: list[Block]
     summaries: list[str]
+    query: Block | None = None
+    marked: Sequence[int] = ()
+    """The blocks that people marked as bearing on the query."""
+
+    @property
+    def recording(self) -> str:
+        return self.blocks[0].recording
 
     @property
     def text(self) -> str:

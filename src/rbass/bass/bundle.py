@@ -39,6 +39,8 @@ class Bundle:
     search: SearchParams = field(default_factory=SearchParams)
     retrieval: "Index | None" = None
     precision: InferencePrecision = "auto"
+    query: str | None = None
+    """If it was trained on queries: the one to ask where none is given."""
 
     def empty_memory(self) -> Memory:
         return self.backbone.empty_memory(self.memory_size)
@@ -60,6 +62,7 @@ class Bundle:
             "library": self.retrieval is not None,
             "search": self.search.model_dump(),
             "precision": self.precision,
+            "query": self.query,
         }
         write_json(folder / DESCRIPTION, description)
         # With this, `mlflow.pyfunc.load_model` opens the folder. JSON is YAML too.
@@ -81,6 +84,7 @@ class Bundle:
             description["threshold"],
             SearchParams(**description["search"]),
             precision=description.get("precision", "auto"),
+            query=description.get("query"),
         )
         if description["library"]:
             from rbass.bass.retrieval.index import Index

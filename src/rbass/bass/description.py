@@ -7,7 +7,7 @@ from rbass.errors import InputError
 from rbass.params import InferencePrecision, SearchParams
 from rbass.storage.files import read_json, write_json
 
-FORMAT = 1
+FORMAT = 2
 DESCRIPTION = "bundle.json"
 
 

@@ -57,6 +57,10 @@ class Encodings:
             for block, slot in zip(some, self._cache.put(encoded), strict=True):
                 self._entries[block.key] = slot, seconds
 
+    def positions(self, blocks: Sequence[Block]) -> int:
+        self.prepare(blocks)
+        return sum(self._entries[block.key][0].rows for block in blocks)
+
     def seconds(self, blocks: Iterable[Block]) -> float:
         """What encoding these blocks took, as their shares of the batches that they were in."""
         return sum(self._entries[block.key][1] for block in blocks)

@@ -29,7 +29,7 @@ class Inference:
         if not (index and recordings):
             return self.search.texts([each.memory.parts for each in recordings], params)
         if not params.own_vote:
-            neighbours = index.neighbours([each.query for each in recordings])
+            neighbours = index.neighbours([each.lookup for each in recordings])
             if all(each.summaries for each in neighbours):
                 return [each.minimum_risk() for each in neighbours]
         memories, neighbours = with_neighbours(recordings, index, self.encode)
@@ -41,7 +41,7 @@ def with_neighbours(
     recordings: Sequence[RecordingState], index: "Index", encode: Encode
 ) -> tuple[list[Parts], list["Neighbours"]]:
     """Each memory, followed by the summaries that its kept blocks retrieve."""
-    neighbours = index.neighbours([each.query for each in recordings])
+    neighbours = index.neighbours([each.lookup for each in recordings])
     shown = [each.blocks(index.shown) for each in neighbours]
     encoded = iter(encode([block for blocks in shown for block in blocks]))
     memories: list[Parts] = [

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ from torch import Tensor
 
 from rbass.bass.blocks import Block, Example
 from rbass.bass.memory import Memory
-from rbass.bass.retrieval.copies import Query, checksum
+from rbass.bass.retrieval.copies import Lookup, checksum
 from rbass.params import DEFAULT_THRESHOLD
 
 MemoryKey = tuple[str, tuple[int, ...]]
@@ -31,14 +31,16 @@ class RecordingState:
     kept_texts: list[str] = field(default_factory=list)
     context: Any = None
     """What the policy remembers of earlier blocks."""
+    query: Block | None = None
 
     @classmethod
     def of(cls, example: Example, memory: Memory, **fields: Any) -> Self:
-        return cls(example.blocks, memory, **fields)
+        return cls(example.blocks, memory, query=example.query, **fields)
 
     @property
     def name(self) -> str:
-        return self.blocks[0].recording
+        """Of the recording, or of its query."""
+        return (self.query or self.blocks[0]).recording
 
     @property
     def key(self) -> MemoryKey:
@@ -50,8 +52,8 @@ class RecordingState:
         return checksum(block.text for block in self.blocks)
 
     @property
-    def query(self) -> Query:
-        return Query(self.kept_texts, self.checksum)
+    def lookup(self) -> Lookup:
+        return Lookup(self.kept_texts, self.checksum)
 
     def keep(self, block: Block, states: Tensor) -> None:
         self.memory = self.memory.add(states)
@@ -71,6 +73,9 @@ def walk[R: RecordingState](
     recordings: Sequence[R], encode: Encode, judge: Judge[R] | None = None
 ) -> Iterator[list[R]]:
     """Steps through the blocks in order, yielding the recordings that have just kept one."""
+    if asked := [(each, each.query) for each in recordings if each.query and not each.memory.query]:
+        for (each, _), states in zip(asked, encode([query for _, query in asked]), strict=True):
+            each.memory = replace(each.memory, query=(states.detach(),))
     for place in range(max(len(each.blocks) for each in recordings)):
         offered = [
             each

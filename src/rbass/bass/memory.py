@@ -15,15 +15,21 @@ class Memory:
     size: int
     fold: Callable[[Tensor, Tensor], Tensor] | None = None
     """Given the previous states and a block, what replaces both."""
-    parts: tuple[Tensor, ...] = ()
+    stretches: tuple[Tensor, ...] = ()
     weights: tuple[Tensor, ...] = ()
     """How many of the encoder's positions each row stands for."""
     rows: int = 0
+    query: tuple[Tensor, ...] = ()
+    """The states of any query, which are never pooled."""
+
+    @property
+    def parts(self) -> tuple[Tensor, ...]:
+        return *self.query, *self.stretches
 
     def add(self, block: Tensor) -> Self:
         """The next memory. Gradients reach `block`, and none of the blocks before it."""
         # A part that stays the same object keeps the keys and values that the search made of it.
-        parts, weights, rows = list(self.parts), list(self.weights), self.rows
+        parts, weights, rows = list(self.stretches), list(self.weights), self.rows
         if parts and parts[-1].requires_grad:
             parts[-1] = parts[-1].detach()
         if self.fold and parts:
@@ -37,9 +43,8 @@ class Memory:
                 room = (self.size - len(block)) * 3 // 4
                 past, past_weights = _pool(torch.cat(parts), torch.cat(weights), room)
                 parts, weights, rows = [past], [past_weights], len(past)
-        return replace(
-            self, parts=(*parts, block), weights=(*weights, block_weights), rows=rows + len(block)
-        )
+        stretches, rows = (*parts, block), rows + len(block)
+        return replace(self, stretches=stretches, weights=(*weights, block_weights), rows=rows)
 
 
 def _pool(states: Tensor, weights: Tensor, rows: int) -> tuple[Tensor, Tensor]:

@@ -67,28 +67,31 @@ class Online:
         return [each.summary for each in self.read(*recordings) if isinstance(each, Refresh)]
 
     def read(
-        self, *recordings: Iterable[Block], streaming: bool = False
+        self, *recordings: Iterable[Block], streaming: bool = False, query: str | None = None
     ) -> Iterator[Verdict | Refresh]:
         """A verdict on each block; when streaming, a summary after each kept one; then the finals.
 
         If none of a recording's blocks is accepted, a second verdict keeps the best.
-        A recording without blocks gives nothing.
+        A recording without blocks gives nothing. `query` stands for the bundle's own.
         """
         policy, judge = self._bundle.policy, None
         if isinstance(policy, AfterEncoder):
             judge = partial(
                 self._judge, policy, Drafts(self._inference.search, policy.draft_tokens)
             )
-        if self._bundle.retrieval and not streaming:
-            # Retrieval knows a recording's copies by all its words. Text is small enough to hold.
-            recordings = tuple(map(list, recordings))
+        ahead, query = 1 if streaming else _BLOCKS_AHEAD, query or self._bundle.query
+        whole = isinstance(policy, BeforeEncoder) and policy.reads_ahead
+        # Retrieval knows a recording's copies by all its words. Text is small enough to hold.
+        if whole or (self._bundle.retrieval and not streaming):
+            recordings = held = tuple(map(list, recordings))
+            ahead = max([1, *map(len, held)]) if whole else ahead
         streams = list(map(self._stream, recordings))
-        ahead = 1 if streaming else _BLOCKS_AHEAD
         for arrived in zip_longest(*(batched(blocks, ahead) for blocks in recordings)):
             active = []
             for stream, blocks in zip(streams, arrived, strict=True):
                 if blocks:
                     stream.receive(blocks)
+                    stream.query = Block.asking(stream.name, query) if query else None
                     active.append(stream)
             if isinstance(policy, BeforeEncoder):
                 self._choose(policy, active)
@@ -131,6 +134,7 @@ class Online:
 
     def _take(self, streams: Sequence[_Stream], judge: Judge[_Stream] | None) -> Iterator[Verdict]:
         wanted = [block for each in streams for block in each.blocks if each.wants(block)]
+        wanted += [each.query for each in streams if each.query and not each.memory.query]
         encoded = dict(zip(map(id, wanted), self._inference.encode(wanted), strict=True))
         read_through(streams, lambda blocks: [encoded[id(each)] for each in blocks], judge)
         for stream in streams:

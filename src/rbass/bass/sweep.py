@@ -46,6 +46,14 @@ class Judged(NamedTuple):
     def best(self, total: int) -> Choice:
         return Choice(best_blocks(self.relevance, total), self.seconds)
 
+    def like(self, other: Choice) -> Choice:
+        """For each example, as many blocks as the other keeps."""
+        kept = {}
+        for name, values in self.relevance.items():
+            order = sorted(range(len(values)), key=values.__getitem__, reverse=True)
+            kept[name] = tuple(sorted(order[: len(other.kept[name])]))
+        return Choice(kept, self.seconds)
+
 
 def judge_all(
     policy: BeforeEncoder, bundle: Bundle, examples: Iterable[Example], batch_size: int
@@ -101,17 +109,18 @@ class Sweep:
         for choice in choices:
             summaries = {}
             for recording, kept in choice.kept.items():
-                blocks = self._examples[recording].blocks
+                blocks, query = self._examples[recording].blocks, self._examples[recording].query
                 text, seconds = decoded[recording, kept]
                 encoded = blocks if choice.encodes_all else [blocks[index] for index in kept]
-                seconds += self._encodings.seconds(encoded) + choice.seconds.get(recording, 0)
+                seconds += self._encodings.seconds([*encoded, query] if query else encoded)
+                seconds += choice.seconds.get(recording, 0)
                 summaries[recording] = Output(text=text, kept=kept, seconds=seconds)
             outputs.append(summaries)
         return outputs
 
     def _decode(self, keys: Iterable[MemoryKey]) -> dict[MemoryKey, tuple[str, float]]:
         decoded: dict[MemoryKey, tuple[str, float]] = {}
-        for batch in progress(list(batched(keys, self._search.batch_size)), "decoding"):
+        for batch in progress(self._batches(keys), "decoding"):
             states = [
                 RecordingState.of(self._examples[n], self._empty, wanted=kept) for n, kept in batch
             ]
@@ -121,6 +130,20 @@ class Sweep:
             seconds = (time.perf_counter() - started) / len(batch)
             decoded |= {key: (text, seconds) for key, text in zip(batch, texts, strict=True)}
         return decoded
+
+    def _batches(self, keys: Iterable[MemoryKey]) -> list[list[MemoryKey]]:
+        """Long memories go in smaller batches."""
+        batches: list[list[MemoryKey]] = []
+        room = 0
+        for name, kept in keys:
+            blocks = [self._examples[name].blocks[index] for index in kept]
+            size = min(self._encodings.positions(blocks), self._empty.size)
+            if not batches or size > room or len(batches[-1]) == self._search.batch_size:
+                batches.append([])
+                room = self._search.capacity
+            batches[-1].append((name, kept))
+            room -= size
+        return batches
 
 
 @dataclass(kw_only=True)

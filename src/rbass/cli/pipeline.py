@@ -21,7 +21,8 @@ app = typer.Typer()
 def init(
     folder: Annotated[Path, Argument(help="Where to make the project.")],
     recipe: Annotated[
-        str, Option(help="demo, whisper, how2, how2-text, how2-retrieval, meetings or study.")
+        str,
+        Option(help="demo, whisper, how2, how2-text, how2-retrieval, meetings, qmsum or study."),
     ] = "demo",
     corpus: Annotated[
         Path | None, Option(help="A manifest, a table, Kaldi data, or a folder of recordings.")

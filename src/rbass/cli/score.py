@@ -53,9 +53,9 @@ def score(
     params = EvaluateParams(stem=stem, bert_model=model, bert_layer=bert_layer, unieval_model=judge)
     scores = scoring.Scorer(params, "fp32" if fp32 else "auto")(texts, given, sources)
     scores["rouge_su4"] = rouge_su4(texts, given, stem)
-    whole = scoring.without_gaps(scores, "lines")
+    whole = scoring.complete_items(scores, "lines")
     means = {
-        name: round(fmean(whole[name]), 4) if name in whole else None
+        name: round(fmean(scores[name][n] for n in whole[name]), 4) if name in whole else None
         for name in (*scoring.METRICS, "rouge_su4", *scoring.judged_columns(params).values())
     }
     counts = {"lines": len(texts), "bert_lines": len(whole.get("bert_score", ()))}

@@ -57,7 +57,7 @@ def check_corpus(
                 timer.time(each.place, recording, problems)
             for path in each.made:
                 path.unlink(missing_ok=True)
-            (group := groups[recording.split, bool(recording.summaries)]).recordings += 1
+            (group := groups[recording.split, recording.summarized]).recordings += 1
             for kind, length, content in _measures(each):
                 group.lengths[kind].append(length)
                 if content:
@@ -79,7 +79,12 @@ def check_corpus(
 def _measures(each: Inspected) -> Iterator[tuple[str, float, tuple[str, bytes] | None]]:
     """Each length, with the kind and hash of what was measured."""
     recording = each.recording
-    texts = [("transcript", recording.text), *(("summary", text) for text in recording.summaries)]
+    answers = (text for query in recording.queries or () for text in query.summaries)
+    summaries = [
+        *recording.summaries,
+        *(text for text in answers if text not in recording.summaries),
+    ]
+    texts = [("transcript", recording.text), *(("summary", text) for text in summaries)]
     for kind, text in texts:
         if plain := _NOT_WRITTEN.sub("", text.casefold()):
             count = len(text.split() if text.isascii() else written_words(text))
@@ -88,7 +93,7 @@ def _measures(each: Inspected) -> Iterator[tuple[str, float, tuple[str, bytes] |
     if each.media:
         yield "seconds", each.media.seconds, ("audio", each.media.digest)
     elif recording.timed and not each.problems.faults:
-        yield "seconds", max(segment.span[1] for segment in recording.transcript), None
+        yield "seconds", recording.last_second, None
 
 
 def _recurring(

@@ -1,13 +1,16 @@
 """Cuts recordings into blocks for the summarizer, and into utterances for the recogniser."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from rbass.corpus.records import Recording, Segment, TimedText
+import numpy as np
+
+from rbass.corpus.records import Query, Recording, Segment, TimedText
 from rbass.params import BlockParams
 from rbass.text.tokens import written_words
+from rbass.text.transcript import Turns, turns_of, with_names
 
 # The paper joins a tail of under 100 frames to the block of 1,000 before it.
 _SHORTEST_TAIL = 0.1
@@ -18,6 +21,8 @@ class Piece(NamedTuple):
     start: int
     end: int
     """In frames; in words where there is neither audio nor times."""
+    turns: Turns = ()
+    """Where blocks carry their speakers' names."""
 
 
 def spans(length: int, size: int) -> list[tuple[int, int]]:
@@ -29,25 +34,44 @@ def spans(length: int, size: int) -> list[tuple[int, int]]:
 
 def cut_blocks(recording: Recording, frame_count: int | None, blocks: BlockParams) -> list[Piece]:
     if frame_count is None and not recording.timed:
-        words = written_words(recording.text)
+        words = [(word, each.speaker) for each in recording.transcript for word in words_of(each)]
         return [
-            Piece("".join(words[start:end]).strip(), start, end)
+            _piece(words[start:end], start, end, blocks)
             for start, end in spans(len(words), blocks.words)
         ]
     rate = recording.frames_per_second
-    last = round(rate * max((segment.span[1] for segment in recording.transcript), default=0))
+    last = round(rate * recording.last_second)
     if frame_count is None:
         frame_count = last
     # Frames from which the pauses were cut end before their transcript's times do.
     pace = frame_count / last if recording.rough_times and last > frame_count else 1
     edges = spans(frame_count, round(blocks.seconds * rate))
     whole = Segment(text=recording.text, start=0, end=frame_count / rate)
-    texts: list[list[str]] = [[] for _ in edges]
+    texts: list[list[tuple[str, str | None]]] = [[] for _ in edges]
     starts = [start for start, _ in edges]
     for segment in recording.transcript if recording.timed else [whole]:
         for word, middle in _middles(segment):
-            texts[bisect_right(starts, middle * rate * pace) - 1].append(word)
-    return [Piece("".join(text).strip(), *edge) for text, edge in zip(texts, edges, strict=True)]
+            texts[bisect_right(starts, middle * rate * pace) - 1].append((word, segment.speaker))
+    return [_piece(text, *edge, blocks) for text, edge in zip(texts, edges, strict=True)]
+
+
+def marked_blocks(recording: Recording, query: Query, pieces: Sequence[Piece]) -> list[int]:
+    """Those that lie mostly in the query's spans; or, if none does, the one that comes closest."""
+    covered = np.zeros(pieces[-1].end, bool)
+    unit = recording.frames_per_second if recording.timed else 1
+    for start, end in query.spans:
+        covered[round(start * unit) : round(end * unit)] = True
+    shares = np.array([covered[p.start : p.end].sum() / max(p.end - p.start, 1) for p in pieces])
+    return np.flatnonzero(shares > 0.5).tolist() or [int(shares.argmax())] * bool(shares.any())
+
+
+def _piece(
+    words: Iterable[tuple[str, str | None]], start: int, end: int, blocks: BlockParams
+) -> Piece:
+    if not blocks.speakers:
+        return Piece("".join(word for word, _ in words).strip(), start, end)
+    turns = turns_of(words)
+    return Piece(with_names(turns), start, end, turns)
 
 
 def cut_utterances(recording: Recording, frame_count: int, blocks: BlockParams) -> list[Piece]:

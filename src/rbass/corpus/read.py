@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from rbass.corpus.problems import Problems
+from rbass.corpus.queries import read_queries
+from rbass.corpus.readers import qmsum
 from rbass.corpus.readers.entries import Entry, folders_in, is_there
 from rbass.corpus.readers.how2_text import find_text_pairs, text_entries
 from rbass.corpus.readers.json_lines import is_nemo_manifest, json_entries
@@ -83,13 +85,18 @@ def _entries(corpus: Path, needs_media: bool | None, problems: Problems) -> Iter
             raise InputError(f"{corpus}: a spreadsheet; save it as CSV in UTF-8")
         # Excel calls a TSV file .txt.
         saved_as_text = _has_suffix(corpus.name, ".txt") and has_header(corpus)
-        is_table = saved_as_text or _has_suffix(corpus.name, *_TABLE_SUFFIXES)
-        return (table_entries if is_table else json_entries)(corpus, problems)
+        if saved_as_text or _has_suffix(corpus.name, *_TABLE_SUFFIXES):
+            return table_entries(corpus, problems)
+        return qmsum.with_meetings(json_entries(corpus, problems), [corpus], problems)
+    corpus = qmsum.published_folder(corpus)
     names = next((names for *_, names in folders_in(corpus)), [])
     if manifests := [
         name for name in names if is_manifest(name) or is_nemo_manifest(corpus / name)
     ]:
-        return _each_file([corpus / name for name in manifests], json_entries, problems)
+        paths = [corpus / name for name in manifests]
+        return qmsum.with_meetings(_each_file(paths, json_entries, problems), paths, problems)
+    if paths := qmsum.meeting_files(corpus):
+        return qmsum.with_meetings(_each_file(paths, qmsum.file_entries, problems), paths, problems)
     if folders := find_data_folders(whole := Path(os.path.abspath(corpus))):
         return kaldi_entries(whole, folders, needs_media, problems)
     if pairs := find_text_pairs(corpus):
@@ -121,7 +128,8 @@ def _parse(entry: Entry) -> Recording:
     identifier = f"{entry.file.name}:{entry.line}" if identifier is None else identifier
     # Outside NeMo's manifests, a duration alone only describes the file, in whatever unit.
     is_stretch = audio and ("offset" in fields or "audio" not in fields)
-    segments = _list_under(fields, "transcript", "sentences", "text")
+    parts = _list_under(fields, "transcript", "sentences", "text")
+    segments = [{"text": part} if isinstance(part, str) else part for part in parts]
     recording = Recording.model_validate(
         {
             "id": identifier,
@@ -130,7 +138,7 @@ def _parse(entry: Entry) -> Recording:
             **{name: fields.get(name) or None for name in ("offset", "duration") if is_stretch},
             "features": fields.get("features"),
             "frame_shift": fields.get("frame_shift") if fields.get("features") else None,
-            "transcript": [{"text": part} if isinstance(part, str) else part for part in segments],
+            "transcript": segments,
             "summaries": _list_under(fields, "summaries", "summary"),
             **entry.derived,
         }
@@ -138,6 +146,8 @@ def _parse(entry: Entry) -> Recording:
     if (read := with_labels_read(recording.transcript, entry.place)) is not recording.transcript:
         recording.transcript = sorted(read, key=lambda segment: segment.span[0])
     recording.summaries = [" ".join(text.split()) for text in recording.summaries if text.strip()]
+    if queries := fields.get("queries"):
+        recording.queries = read_queries(queries, segments, recording)
     # After its split is drawn, so that the stretches of one file share a split.
     if recording.offset and "id" not in fields:
         recording.id += f"@{recording.offset}"
@@ -166,12 +176,13 @@ def _list_under(fields: dict[str, Any], *names: str) -> list[Any]:
 
 
 def _check(recording: Recording, needs_media: bool) -> None:
-    if any(len(summary) > MAX_SUMMARY_CHARACTERS for summary in recording.summaries):
+    summaries = chain(recording.summaries, *(each.summaries for each in recording.queries or ()))
+    if any(len(summary) > MAX_SUMMARY_CHARACTERS for summary in summaries):
         raise ValueError(f"a summary is over {MAX_SUMMARY_CHARACTERS:,} characters")
-    if any(segment.span[1] > LATEST_SECOND for segment in recording.transcript):
+    if recording.last_second > LATEST_SECOND:
         raise ValueError(f"has a time past {LATEST_SECOND:,} seconds; times are in seconds")
     audible = recording.audio or recording.packed_audio or (needs_media and recording.matrices)
-    if not ((text := recording.text) or (audible and recording.summaries)):
+    if not ((text := recording.text) or (audible and recording.summarized)):
         raise ValueError("no transcript, nor `audio` and a summary to make one from")
     if text and not needs_media:
         return

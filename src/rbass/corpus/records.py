@@ -46,6 +46,15 @@ class Segment(BaseModel):
         return self.start or 0.0, self.end or 0.0
 
 
+class Query(BaseModel):
+    """A question about a recording, with the summaries that answer it."""
+
+    text: str
+    summaries: list[str]
+    spans: list[tuple[float, float]] = []
+    """The passages that people marked for it: in seconds, or without times in counts of words."""
+
+
 class Command(BaseModel):
     """A shell command that an scp file gives in place of a file."""
 
@@ -86,6 +95,7 @@ class Recording(BaseModel):
     """The seconds from one frame of given features to the next, where the corpus states it."""
     transcript: list[Segment] = []
     summaries: list[str] = []
+    queries: list[Query] | None = None
     summary_file: str | None = Field(default=None, exclude=True)
     """The file of its summary, if the same name might have held its transcript."""
     matrices: list[KaldiObject] | None = None
@@ -120,6 +130,10 @@ class Recording(BaseModel):
         return next(iter(self.files), "")
 
     @property
+    def summarized(self) -> bool:
+        return bool(self.summaries or self.queries)
+
+    @property
     def has_features(self) -> bool:
         return bool(self.features or self.matrices)
 
@@ -130,6 +144,11 @@ class Recording(BaseModel):
     @property
     def timed(self) -> bool:
         return bool(self.transcript) and self.transcript[0].start is not None
+
+    @property
+    def last_second(self) -> float:
+        """Of its transcript."""
+        return max((segment.span[1] for segment in self.transcript), default=0)
 
     @property
     def text(self) -> str:

@@ -1,8 +1,9 @@
-"""ROUGE-1, -2 and -L by rouge-score, with words of any script."""
+"""ROUGE as rouge-score gives it, with words of any script."""
 
 from collections.abc import Sequence
 from functools import cache
 
+import sentencex
 from nltk.stem.porter import PorterStemmer
 from rapidfuzz.distance import LCSseq
 from rouge_score.rouge_scorer import RougeScorer
@@ -55,3 +56,20 @@ def rouge_su4(texts: Sequence[str], references: Sequence[Sequence[str]], stem: b
         max(match("rouge_su4", [tokens(text)], [tokens(each)]).scores["f"] for each in refs)
         for text, refs in zip(texts, references, strict=True)
     ]
+
+
+def rouge_lsum(
+    texts: Sequence[str], references: Sequence[Sequence[str]], stem: bool
+) -> dict[str, list[float]]:
+    """ROUGE-L by sentences, as ROUGE-1.5.5 counts it: the F against the best reference."""
+    tokens = _Tokenizer(stem).tokenize
+
+    @cache
+    def sentences(text: str) -> list[list[str]]:
+        return list(map(tokens, sentencex.segment("en", text)))
+
+    scores = [
+        max(match("rouge_l", sentences(text), sentences(each)).scores["f"] for each in refs)
+        for text, refs in zip(texts, references, strict=True)
+    ]
+    return {"rouge_lsum": scores}

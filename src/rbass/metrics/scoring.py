@@ -11,14 +11,14 @@ from numpy.typing import ArrayLike
 
 from rbass.errors import Unavailable
 from rbass.metrics.meteor import Meteor
-from rbass.metrics.rouge import rouge
+from rbass.metrics.rouge import rouge, rouge_lsum
 from rbass.params import EvaluateParams, Precision
 from rbass.runtime.progress import say
 
 if TYPE_CHECKING:
     from rbass.metrics.unieval import YesNoJudge
 
-METRICS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score", "bert_precision")
+METRICS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score", "bert_precision", "rouge_lsum")
 UNIEVAL_MODEL = "MingZhong/unieval-sum"
 _DIMENSIONS = ("coherence", "consistency", "fluency", "relevance")
 Scores = dict[str, list[float]]
@@ -33,6 +33,7 @@ class Scorer:
 
     def __init__(self, params: EvaluateParams, precision: Precision) -> None:
         self._metrics: dict[str, Metric] = {"ROUGE": partial(rouge, stem=params.stem)}
+        self._metrics["ROUGE-Lsum"] = partial(rouge_lsum, stem=params.stem)
         with self._optional("METEOR"):
             self._metrics["METEOR"] = Meteor()
         if params.bert_model:
@@ -75,15 +76,15 @@ class Scorer:
             say(f"{name} is missing: {reason}")
 
 
-def without_gaps(scores: Mapping[str, ArrayLike], unit: str) -> dict[str, np.ndarray]:
-    """Each score over the items that have it, and a word on those that do not.
+def complete_items(scores: Mapping[str, ArrayLike], unit: str) -> dict[str, np.ndarray]:
+    """For each score, which items have it, with a word on those that do not.
 
     An item may hold a score for each system. It then needs them all, so that they stay paired.
     """
     whole = {}
     for name, given in scores.items():
         values = np.asarray(given, float)
-        kept = values[~np.isnan(values).reshape(len(values), -1).any(axis=1)]
+        kept = np.flatnonzero(~np.isnan(values).reshape(len(values), -1).any(axis=1))
         if len(kept):
             whole[name] = kept
         if name == "bert_score" and len(kept) < len(values):

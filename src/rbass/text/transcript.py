@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Self
 
 
@@ -23,6 +23,20 @@ class Word(NamedTuple):
 
 def join(words: Iterable[Word]) -> str:
     return "".join(word.text for word in words).strip()
+
+
+Turns = Sequence[tuple[str | None, str]]
+"""Who speaks, and what they say."""
+
+
+def turns_of(words: Iterable[tuple[str, str | None]]) -> Turns:
+    """From each word's text and speaker."""
+    runs = groupby(words, lambda word: word[1])
+    return [(speaker, "".join(text for text, _ in run).strip()) for speaker, run in runs]
+
+
+def with_names(turns: Turns) -> str:
+    return " ".join(f"{speaker}: {text}" if speaker else text for speaker, text in turns)
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ class Summarization(Objective[Example]):
             backbone.encoder_module().requires_grad_(False)
 
     def length(self, item: Example) -> int:
-        return len(item.summaries[0])
+        # The blocks that a query keeps vary far more than its answers do.
+        return len(self._wanted(item) if item.query else item.summaries[0])
 
     def prefetch(self, item: Example) -> None:
         item = self._backbone.as_read(item)

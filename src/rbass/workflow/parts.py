@@ -4,8 +4,8 @@ The parts do not depend on the number of shards, so neither does the result.
 """
 
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import batched
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import batched, chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,18 @@ _FOLDER = "parts"
 
 
 def own_parts[T](
-    job: Job, splits: Mapping[Split, Iterable[T]], size: int
+    job: Job, splits: Mapping[Split, Iterable[T]], size: int, recording: Callable[[T], str]
 ) -> Iterator[tuple[Path, tuple[T, ...]]]:
-    """This shard's parts, each with the file to which its lines go."""
+    """This shard's parts, of `size` recordings, each with the file to which its lines go."""
     (job.out / _FOLDER).mkdir(exist_ok=True)
-    parts = ((split, part) for split, items in splits.items() for part in batched(items, size))
+    parts = (
+        (split, part)
+        for split, items in splits.items()
+        for part in batched((list(alike) for _, alike in groupby(items, recording)), size)
+    )
     for number, (split, part) in enumerate(parts):
         if number % job.shard.total == job.shard.number:
-            yield job.out / _FOLDER / f"{split}-{number:06}.jsonl", part
+            yield job.out / _FOLDER / f"{split}-{number:06}.jsonl", tuple(chain(*part))
 
 
 def part_lines(job: Job, split: Split) -> Iterator[Any]:

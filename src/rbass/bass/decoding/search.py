@@ -20,6 +20,8 @@ _COMPACT_SHARE = 0.25
 _GPU_STEPS_UNCHECKED = 16
 # Large vocabularies are searched by the maxima of runs of this many tokens.
 _RUN = 128
+# For the keys and values of a batch's memories, which are held twice.
+_MEMORY_BYTES = {"cpu": 2 * 2**30, "cuda": 8 * 2**30}
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,10 @@ class _Beams:
 class Search:
     def __init__(self, backbone: Backbone, runtime: Runtime, batch_size: int) -> None:
         self._backbone, self.batch_size, self._device = backbone, batch_size, runtime.device
-        self._decoder = CachedDecoder(backbone.decoder_parts(), runtime)
+        self._decoder = CachedDecoder(parts := backbone.decoder_parts(), runtime)
+        values = sum(2 * layer.cross.key.out_features for layer in parts.layers)
+        self.capacity = _MEMORY_BYTES[runtime.device.type] // (values * runtime.dtype.itemsize)
+        """The positions that a batch's memories should stay within."""
         self.check_every = 1 if runtime.device.type == "cpu" else _GPU_STEPS_UNCHECKED
 
     def __call__(self, memories: Sequence[Parts], params: SearchParams) -> list[Hypothesis]:
@@ -80,6 +85,8 @@ class Search:
             history.append(states.flatten(0, 1))
             log_probabilities = self._decoder.logits(states).float().log_softmax(-1)
             _forbid_repeats(log_probabilities, beams.paths[:, :, :step, 0], params.no_repeat_ngram)
+            if step < params.min_tokens:
+                log_probabilities[..., end] = -torch.inf
             scores, parents, chosen = _best_continuations(log_probabilities, beams.scores)
             scores += params.length_bonus
             cache.follow(parents)

@@ -1,7 +1,7 @@
 """How much a block helps a trained model to predict the summary."""
 
 from collections.abc import Iterator, Sequence
-from itertools import batched, chain, groupby
+from itertools import batched, groupby
 from operator import attrgetter
 
 import torch
@@ -30,24 +30,30 @@ class GainScorer:
         """Neighbouring examples of one recording share its encodings."""
         scores = []
         for blocks, alike in groupby(examples, attrgetter("blocks")):
-            summaries = [example.summaries for example in alike]
+            group = list(alike)
             if len(blocks) > 1:
-                scores += torch.cat([*self._gains(blocks, summaries)], dim=1).tolist()
+                scores += torch.cat([*self._gains(blocks, group)], dim=1).tolist()
             else:
-                scores += [[1.0] for _ in summaries]
+                scores += [[1.0] for _ in group]
         return scores
 
-    def _gains(self, blocks: Sequence[Block], summaries: list[list[str]]) -> Iterator[Tensor]:
+    def _gains(self, blocks: Sequence[Block], examples: list[Example]) -> Iterator[Tensor]:
         """Each is examples by blocks, with the best over an example's summaries."""
         first, second = self._encode(blocks[:2])
+        queries = [self._encode([each.query]) if each.query else [] for each in examples]
 
         def losses(memories: Sequence[Parts]) -> Tensor:
             with self._runtime.autocast():
-                texts = chain.from_iterable(summaries)
-                return torch.stack([self._backbone.each_loss(memories, text) for text in texts])
+                each_loss = [
+                    self._backbone.each_loss([[*query, *memory] for memory in memories], text)
+                    for example, query in zip(examples, queries, strict=True)
+                    for text in example.summaries
+                ]
+            return torch.stack(each_loss)
 
         def best(gains: Tensor) -> Tensor:
-            return torch.stack([each.amax(0) for each in gains.split([*map(len, summaries)])])
+            counts = [len(example.summaries) for example in examples]
+            return torch.stack([each.amax(0) for each in gains.split(counts)])
 
         without, other, both = losses([[first], [second], [first, second]]).split(1, dim=1)
         yield best(other - both)

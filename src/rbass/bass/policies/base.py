@@ -33,6 +33,9 @@ class Policy:
 class BeforeEncoder(Policy, ABC):
     """What it drops is never encoded. If it would drop every block, the best one is kept."""
 
+    reads_ahead: ClassVar[bool] = False
+    """It must be given all of a recording's blocks at once."""
+
     @abstractmethod
     def relevance(
         self, bundle: "Bundle", recordings: Sequence[RecordingState]

@@ -13,7 +13,7 @@ from rbass.bass.blocks import Block, Example
 from rbass.bass.bundle import Bundle
 from rbass.bass.loop import RecordingState
 from rbass.bass.policies.base import BeforeEncoder
-from rbass.bass.retrieval.copies import Query, checksum
+from rbass.bass.retrieval.copies import Lookup, checksum
 from rbass.nn.device import Runtime
 from rbass.storage.files import read_json, write_json
 from rbass.text.lcs import rouge_l_table
@@ -50,7 +50,7 @@ class _Progress:
 
     def search(self, index: "Index", own: int) -> "tuple[NDArray[np.floating], Neighbours]":
         """The features that tell whether to go on, and the neighbours."""
-        (neighbours,) = index.neighbours([Query(self.texts, own)])
+        (neighbours,) = index.neighbours([Lookup(self.texts, own)])
         consensus, agreement = neighbours.consensus()
         cosines = np.pad(neighbours.cosines, (0, max(_RANKS) + 1))[_RANKS]
         constancy = rouge_l_table([consensus], [self.consensus])[0, 0]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rbass.text.tokens import words
 
 
-class Query(NamedTuple):
+class Lookup(NamedTuple):
     kept: Sequence[str]
     """The texts of the blocks to look up."""
     checksum: int

@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 
 from rbass.bass.blocks import Example
 from rbass.bass.retrieval.consensus import Neighbours
-from rbass.bass.retrieval.copies import Query, checksum
+from rbass.bass.retrieval.copies import Lookup, checksum
 from rbass.storage.files import read_json, write_json
 from rbass.text.tokens import words
 
@@ -68,15 +68,15 @@ class Index:
         index = _weighted(kinds, _idf(containing, len(ids))).T.tocsr()
         return cls(index, ids, summaries, checksums, shown)
 
-    def neighbours(self, queries: Sequence[Query]) -> list[Neighbours]:
+    def neighbours(self, lookups: Sequence[Lookup]) -> list[Neighbours]:
         """A recording never finds itself, nor a copy of itself."""
-        kept = [list(map(words, query.kept)) for query in queries]
+        kept = [list(map(words, lookup.kept)) for lookup in lookups]
         vectors = _weighted(_counts(kept), self._idf)
         found = []
-        for query, (start, end) in zip(queries, pairwise(vectors.indptr), strict=True):
+        for lookup, (start, end) in zip(lookups, pairwise(vectors.indptr), strict=True):
             # Straight into a dense row, which takes a third of the time of a sparse product.
             row = vectors.data[start:end] @ self.index[vectors.indices[start:end]]
-            row[self._checksums == query.checksum] = 0
+            row[self._checksums == lookup.checksum] = 0
             best = np.argpartition(-row, min(_NEIGHBOURS, len(row) - 1))[:_NEIGHBOURS]
             best = best[np.lexsort((best, -row[best]))]
             best = best[row[best] > 0]

@@ -15,7 +15,7 @@ def is_nemo_manifest(path: Path) -> bool:
     """NeMo calls its JSON Lines files .json."""
     with suppress(InputError, ValueError, RecursionError):
         if path.suffix.lower() == ".json" and is_there(path):
-            return "audio_filepath" in _fields(next(filter(str.strip, corpus_lines(path)), ""))
+            return "audio_filepath" in json_fields(next(filter(str.strip, corpus_lines(path)), ""))
     return False
 
 
@@ -28,10 +28,10 @@ def json_entries(path: Path, problems: Problems) -> Iterator[Entry]:
                 return
             if line.strip():
                 with problems.at(f"{path}:{number}"):
-                    yield Entry(path, number, _fields(line))
+                    yield Entry(path, number, json_fields(line))
 
 
-def _fields(line: str) -> dict[str, Any]:
+def json_fields(line: str) -> dict[str, Any]:
     try:
         fields = json.loads(line, object_pairs_hook=_fold_keys)
     except json.JSONDecodeError as error:

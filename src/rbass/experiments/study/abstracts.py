@@ -30,4 +30,6 @@ class TrainedSummaries:
     def _blocks(self, name: str, text: PunctuatedText) -> list[Block]:
         recording = Recording(id=name, split="test", transcript=[Segment(text=text.text)])
         pieces = cut_blocks(recording, None, self._bundle.blocks)
-        return [Block(name, index, piece.text) for index, piece in enumerate(pieces)]
+        return [
+            Block(name, index, piece.text, turns=piece.turns) for index, piece in enumerate(pieces)
+        ]

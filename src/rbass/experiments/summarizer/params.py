@@ -1,7 +1,7 @@
 """The summarizer pipeline's params.yaml. docs/parameters.md explains each setting."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator, model_validator
 
@@ -28,17 +28,27 @@ from rbass.params import (
 )
 from rbass.workflow.pipeline import Pipeline
 
+LabelKind = Literal["lexical", "semantic", "gain", "span"]
+Percent = Annotated[float, Field(ge=0, lt=100)]
 WHISPER_MOST_TOKENS = 446
 # With a tail joined to it, a block still fits Whisper's 30 seconds.
 _WHISPER_MOST_SECONDS = 27
 _BACKBONE_SECTIONS = ({"features", "conformer", "asr"}, {"pretrained"}, {"features", "pretrained"})
-_OPTIONAL_SYSTEMS = r"(oracle|gate|scout)_(lexical|semantic|gain)|stopper|first_block|selected|fnet"
+_OPTIONAL_SYSTEMS = (
+    r"(oracle|gate|scout)_(lexical|semantic|gain|span)|stopper|first_block|selected|fnet"
+)
+
+
+class QueryParams(Section):
+    general: Annotated[str, Field(min_length=1)] = "Summarize the whole meeting."
 
 
 class BassParams(SummaryTrainingParams):
     freeze_encoder: bool = False
     memory_size: Annotated[int, Field(ge=16)] = DEFAULT_MEMORY_SIZE
     updater: Updater = "concatenation"
+    scout: LabelKind | None = None
+    drop_pct: Percent = 86.0
 
 
 class RetrievalParams(SummaryTrainingParams):
@@ -61,13 +71,15 @@ class LabelParams(Section):
     lexical: LexicalParams = LexicalParams()
     semantic: SemanticParams = SemanticParams()
     gain: LexicalParams | None = None
+    span: LexicalParams | None = None
 
     @property
     def kinds(self) -> list[str]:
-        return ["lexical", "semantic", "gain"] if self.gain else ["lexical", "semantic"]
+        return [kind for kind in get_args(LabelKind) if getattr(self, kind)]
 
 
 class ScoutParams(TrainingParams):
+    labels: list[LabelKind] | None = None
     width: PositiveInt = 64
     layers: PositiveInt = 2
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
@@ -76,7 +88,7 @@ class ScoutParams(TrainingParams):
 
 
 class SelectParams(Section):
-    drop_pct: Annotated[float, Field(ge=0, lt=100)] | None = None
+    drop_pct: Percent | None = None
     rouge_l_budget: NonNegativeFloat | None = None
 
     @model_validator(mode="after")
@@ -118,6 +130,7 @@ class Params(Pipeline):
     part_size: PositiveInt
     corpus: CorpusParams
     blocks: BlockParams
+    queries: QueryParams | None = None
     features: FeatureParams | None = None
     conformer: ConformerParams | None = None
     asr: AsrParams | None = None
@@ -133,6 +146,26 @@ class Params(Pipeline):
     search: SearchParams
     decode: DecodeParams
     evaluate: EvaluateParams
+
+    @property
+    def scout_kinds(self) -> list[str]:
+        """The labels on each of which a scout is trained."""
+        wanted = (self.scout.labels or self.labels.kinds) if self.scout else []
+        return [kind for kind in self.labels.kinds if kind in wanted]
+
+    @model_validator(mode="after")
+    def _queries_fit(self) -> Self:
+        if self.queries and (self.features or self.retrieval):
+            raise ValueError("`queries` need a model of transcripts, without `retrieval`")
+        if not self.queries and (self.labels.span or self.bass.scout):
+            raise ValueError("labels.span and bass.scout need a `queries` section")
+        if self.scout and (missing := set(self.scout.labels or ()) - set(self.labels.kinds)):
+            raise ValueError(f"scout.labels: `labels` has no section {min(missing)!r}")
+        if self.bass.scout == "gain":
+            raise ValueError("bass.scout: gain labels are made with this model, so they come after")
+        if self.bass.scout not in (None, *self.scout_kinds):
+            raise ValueError(f"bass.scout: no scout is trained on {self.bass.scout} labels")
+        return self
 
     @model_validator(mode="after")
     def _sections_fit(self) -> Self:

@@ -1,6 +1,6 @@
 """The stages that train and compare summarizers, and the systems that they compare."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -46,8 +46,9 @@ class SummarizerPipeline(Params):
                 systems.append(System(model, model))
             if self.gate and self.decode.wants(gate):
                 systems.append(System(gate, model, "gate", f"{gate}/bundle"))
-            if self.scout:
-                systems.append(System(scout, model, "scout", f"{scout}/bundle", matched_to=gate))
+            if kind in self.scout_kinds:
+                policy = ("query_scout", scout) if self.queries else ("scout", f"{scout}/bundle")
+                systems.append(System(scout, model, *policy, matched_to=gate))
         if self.retrieval:
             model = "bass_retrieval"
             scouts = [each._replace(model=model) for each in systems if each.policy == "scout"]
@@ -84,17 +85,32 @@ class SummarizerPipeline(Params):
         if self.asr:
             keys = "blocks conformer asr seed precision"
             yield _stage("asr", "corpus features", keys, preflight=True, **TRAINS_MODEL)
-        yield _stage("blocks", "corpus features" if audio else "corpus", "blocks")
+        yield _stage(
+            "blocks",
+            "corpus features" if audio else "corpus",
+            "blocks" + " queries" * bool(self.queries),
+        )
         yield _labels("lexical", "blocks", "")
         yield _labels("semantic", "blocks", "precision", **RUNS_MODEL)
+        if self.labels.span:
+            yield _labels("span", "blocks", "")
+
+    def _query_scouts(self, kinds: Container[str]) -> Iterator[Stage]:
+        """They read words alone, and so need no summarizer."""
+        for kind in filter(kinds.__contains__, self.scout_kinds if self.queries else ()):
+            name, inputs = f"query_scout=scout_{kind}", f"blocks labels=labels_{kind}"
+            yield _stage(name, inputs, "scout seed", trains=True, extra="train")
 
     def _models(self) -> Iterator[Stage]:
         examples = self._examples
         start, keys = ("asr", "") if self.asr else ("", "pretrained")
-        keys += " bass seed precision"
+        keys += " bass seed precision" + " queries" * bool(self.queries)
+        yield from self._query_scouts({"lexical", "semantic", "span"})
+        start += f" scout=scout_{self.bass.scout}" * bool(self.bass.scout)
         yield _stage("bass", f"{examples} {start}", keys, preflight=True, **_REGISTERED)
         if self.labels.gain:
             yield _labels("gain", f"{examples} bass", "precision", **RUNS_MODEL)
+            yield from self._query_scouts({"gain"})
         if self.retrieval:
             keys = "retrieval seed precision"
             yield _stage("retrieval=bass_retrieval", "blocks bass", keys, **_REGISTERED)
@@ -107,14 +123,15 @@ class SummarizerPipeline(Params):
                 ("gate", "gate seed precision", model, _REGISTERED),
                 ("scout", "scout seed", model, _REGISTERED),
             ):
-                if getattr(self, section):
+                scouted = kind in self.scout_kinds and not self.queries
+                if scouted if section == "scout" else getattr(self, section):
                     inputs = f"{examples} labels=labels_{kind} summarizer={summarizer}"
                     yield _stage(f"{section}={section}_{kind}", inputs, keys, **traits)
 
     def _comparison(self, earlier: list[Stage]) -> Iterator[Stage]:
         systems, shared = self.systems(), {"fans_out": True, **RUNS_MODEL}
         if self.select:
-            candidates = [each for each in systems if each.policy in ("scout", "stopper")]
+            candidates = [each for each in systems if each.trained_in and each.policy != "gate"]
             if self.retrieval:
                 candidates = [each for each in candidates if each.model == "bass_retrieval"]
             needed = [name for each in candidates for name in (each.trained_in, each.model)]

@@ -86,10 +86,10 @@ def _findings(
                 elif count > project.search.max_tokens:
                     found.cut_summaries[name] = count
             # Tokenizing a whole corpus takes minutes, and few blocks can be at fault.
+            read_by_all = (block for each in some for block in (*each.blocks, each.query) if block)
             doubtful = [
-                (each.id, block.text)
-                for each in (some if backbone.reads_text else ())
-                for block in each.blocks
+                (block.recording, block.text)
+                for block in (dict.fromkeys(read_by_all) if backbone.reads_text else ())
                 if len(block.text.encode()) > most // 2 or any(map(lacks, set(block.text)))
             ]
             counts = lengths("transcripts", doubtful)

@@ -11,6 +11,7 @@ from typing import Any, overload
 
 from rbass.bass.blocks import Block, Example
 from rbass.bass.labels import Labelled, Labels
+from rbass.corpus.cutting import Piece
 from rbass.corpus.records import Recording, Split
 from rbass.experiments.summarizer.records import Outputs, Row
 from rbass.features.frames import StoredFrames
@@ -20,6 +21,11 @@ from rbass.storage.remote import locate
 
 def split_file(folder: Path, split: Split) -> Path:
     return folder / f"{split}.jsonl"
+
+
+def query_file(folder: Path, split: Split) -> Path:
+    """Each line holds the offset of its recording's, in the split's file."""
+    return folder / f"{split}-queries.jsonl"
 
 
 def read_recordings(corpus: Path, split: Split) -> Iterator[Recording]:
@@ -70,6 +76,12 @@ def spread(count: int, limit: int | None) -> Sequence[int]:
     return [position * count // limit for position in range(limit)]
 
 
+def _line_at(path: Path, offset: int) -> dict[str, Any]:
+    with path.open("rb") as file:
+        file.seek(offset)
+        return json.loads(file.readline())
+
+
 class _OnDemand[T](Sequence[T]):
     """The lines of a JSON Lines file, or `limit` evenly spaced ones, read when they are needed."""
 
@@ -90,34 +102,41 @@ class _OnDemand[T](Sequence[T]):
     def __getitem__(self, position: int | slice) -> T | list[T]:
         if isinstance(position, slice):
             return [self[each] for each in range(len(self))[position]]
-        with self._path.open("rb") as file:
-            file.seek(self._offsets[position])
-            return self._item(json.loads(file.readline()), position)
+        return self._item(_line_at(self._path, self._offsets[position]), position)
 
     @abstractmethod
     def _item(self, line: dict[str, Any], position: int) -> T: ...
 
 
 class Examples(_OnDemand[Example]):
-    """One split of a folder of blocks or utterances."""
+    """One split of a folder of blocks or utterances: its queries, or else its recordings."""
 
     def __init__(
         self, folder: Path, split: Split, features: Path | None = None, limit: int | None = None
     ) -> None:
-        super().__init__(split_file(folder, split), limit)
+        self._recordings, queries = split_file(folder, split), query_file(folder, split)
+        super().__init__(queries if queries.exists() else self._recordings, limit)
         self._features = features
 
     def _item(self, line: dict[str, Any], position: int) -> Example:
+        name, summaries = line["id"], line["summaries"]
+        if "query" not in line:
+            return Example(name, self._blocks(line), summaries)
+        blocks = self._blocks(_line_at(self._recordings, line["offset"]))
+        return Example(name, blocks, summaries, Block.asking(name, line["query"]), line["marked"])
+
+    def _blocks(self, line: dict[str, Any]) -> list[Block]:
         frames = None
         if self._features:
             place = line["frames"]
             location = _locate(self._features.absolute() / place.pop("file"))
             frames = StoredFrames(location, **place)
-        blocks = [
-            Block(line["id"], index, text, None if frames is None else frames.cut(start, end))
-            for index, (text, start, end) in enumerate(line["pieces"])
+        return [
+            Block(
+                line["id"], index, text, None if frames is None else frames.cut(start, end), turns
+            )
+            for index, (text, start, end, turns) in enumerate(starmap(Piece, line["pieces"]))
         ]
-        return Example(line["id"], blocks, line["summaries"])
 
 
 class LabelledExamples(_OnDemand[Labelled]):

@@ -15,8 +15,9 @@ from rbass.bass.inference import Inference
 from rbass.bass.policies import POLICIES
 from rbass.bass.policies.base import AfterEncoder, BeforeEncoder, Policy
 from rbass.bass.policies.controls import Kept, opening_blocks, random_blocks
-from rbass.bass.retrieval.copies import Query, checksum
-from rbass.bass.sweep import Choice, Sweep
+from rbass.bass.policies.query_scout import Bm25
+from rbass.bass.retrieval.copies import Lookup, checksum
+from rbass.bass.sweep import Choice, Judged, Sweep
 from rbass.experiments.summarizer.params import DecodeParams
 from rbass.experiments.summarizer.records import Row, System
 from rbass.nn.device import Runtime
@@ -79,9 +80,10 @@ class Comparison:
             tried = [(Row(system=n), Choice(kept)) for n, kept in fixed.items() if name == "bass"]
             whole = Choice({each.id: _all(len(each.blocks)) for each in read})
             plan = [(Row(system=name, model=name), whole)]
+            bm25 = sweep.before_encoder(Bm25()) if examples[0].query else None
             for row, choice in (*tried, *self._choices(name, sweep)):
                 if self._decode.wants("selected" if row.selected else row.system):
-                    plan += [(row, choice), *_controls(row, choice, counts, self._seed)]
+                    plan += [(row, choice), *_controls(row, choice, counts, self._seed, bm25)]
             summaries = sweep.summarize([choice for _, choice in plan])
             # The first row keeps everything, however its backbone cuts a recording.
             for example, output in summaries[0].items():
@@ -112,12 +114,16 @@ class Comparison:
                 yield selected, early[system].above(selected.threshold)
 
 
-def _controls(row: Row, choice: Choice, counts: Mapping[str, int], seed: int) -> Choices:
-    """As many blocks as the row keeps, chosen by chance and by position."""
+def _controls(
+    row: Row, choice: Choice, counts: Mapping[str, int], seed: int, bm25: Judged | None
+) -> Choices:
+    """As many blocks as the row keeps: chosen by chance, by position, and by a query's words."""
     if not row.matched_to and row.system != "first_block":
         for system, keep in (("random", random_blocks), ("first_k", opening_blocks)):
             control = Row(system=system, matched_to=row.name, model=row.model)
             yield control, Choice(keep(counts, choice.total, seed))
+        if bm25:
+            yield Row(system="bm25", matched_to=row.name, model=row.model), bm25.like(choice)
 
 
 def _all(count: int) -> tuple[int, ...]:
@@ -132,8 +138,8 @@ def _consensus(name: str, model: Inference, examples: Sequence[Example]) -> Resu
     for some in batched(examples, model.search.batch_size):
         started = time.perf_counter()
         transcripts = ([block.text for block in each.blocks] for each in some)
-        queries = [Query(texts, checksum(texts)) for texts in transcripts]
-        texts = [each.minimum_risk() for each in index.neighbours(queries)]
+        lookups = [Lookup(texts, checksum(texts)) for texts in transcripts]
+        texts = [each.minimum_risk() for each in index.neighbours(lookups)]
         seconds = (time.perf_counter() - started) / len(some)
         for each, text in zip(some, texts, strict=True):
             summaries[each.id] = Output(text=text, kept=_all(len(each.blocks)), seconds=seconds)

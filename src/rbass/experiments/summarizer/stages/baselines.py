@@ -56,7 +56,7 @@ def most_typical(summaries: Sequence[str]) -> str:
 def _nearest(
     training: Sequence[Example], evaluated: Sequence[Example]
 ) -> tuple[list[int], list[float], float]:
-    """Each recording's closest in training, their cosine, and the seconds that a lookup takes."""
+    """Each recording's or query's closest in training, their cosine, and a lookup's seconds."""
     containing = np.zeros(_TERMS, np.int32)
     for some in batched(progress(training, "counting words"), _AT_ONCE):
         np.add.at(containing, _counts(some).indices, 1)
@@ -81,4 +81,4 @@ def _counts(examples: Iterable[Example]) -> Any:
     vectorizer = HashingVectorizer(
         analyzer=words, n_features=_TERMS, alternate_sign=False, norm=None, dtype=np.float32
     )
-    return vectorizer.transform(example.text for example in examples)
+    return vectorizer.transform((example.query or example).text for example in examples)

@@ -1,15 +1,19 @@
 """Fine-tunes the recogniser, or a pretrained model, to summarize block by block."""
 
+from itertools import chain
 from pathlib import Path
 
 import torch
 
 from rbass.bass.backbones.base import Backbone
 from rbass.bass.bundle import Bundle
+from rbass.bass.policies.query_scout import QueryScout
+from rbass.bass.policies.thresholds import DropRates
+from rbass.bass.sweep import judge_all
 from rbass.corpus.records import SPLITS
 from rbass.errors import InputError
 from rbass.experiments.summarizer import preflight
-from rbass.experiments.summarizer.params import BassParams, Params
+from rbass.experiments.summarizer.params import BassParams, Params, QueryParams
 from rbass.experiments.summarizer.stored import Examples
 from rbass.nn.device import Runtime
 from rbass.params import BlockParams, Precision, PretrainedParams
@@ -29,6 +33,8 @@ def run(
     features: Path | None = None,
     asr: Path | None = None,
     pretrained: PretrainedParams | None = None,
+    queries: QueryParams | None = None,
+    scout: Path | None = None,
     project: Params | None = None,
 ) -> None:
     runtime = Runtime.choose(precision)
@@ -57,9 +63,15 @@ def run(
         preflight.check(backbone, {split: Examples(blocks, split) for split in SPLITS}, project)
     torch.manual_seed(seed)
     backbone.use_updater(bass.updater)
-    cache = job.scratch if bass.freeze_encoder else None
-    objective = Summarization(backbone, bass.memory_size, bass, runtime, cache)
-    validation = Examples(blocks, "val", features, bass.validation_size)
-    train(job, objective, Examples(blocks, "train", features), validation, bass, seed)
     cutting = BlockParams(**read_json(blocks / "cutting.json"))
-    Bundle(backbone, cutting, bass.memory_size).save(job.out / "bundle")
+    bundle = Bundle(backbone, cutting, bass.memory_size, query=queries.general if queries else None)
+    training = Examples(blocks, "train", features)
+    validation = Examples(blocks, "val", features, bass.validation_size)
+    kept = None
+    if policy := scout and QueryScout.load(scout, None, runtime):
+        judged = judge_all(policy, bundle, chain(training, validation), 1)
+        kept = judged.above(DropRates(judged.relevance.values()).threshold(bass.drop_pct)).kept
+    cache = job.scratch if bass.freeze_encoder else None
+    objective = Summarization(backbone, bass.memory_size, bass, runtime, cache, kept)
+    train(job, objective, training, validation, bass, seed)
+    bundle.save(job.out / "bundle")

@@ -12,6 +12,7 @@ from rbass.bass.inference import Inference
 from rbass.bass.policies.base import BeforeEncoder
 from rbass.bass.policies.thresholds import DropRates, accepted, smoothed_losses
 from rbass.bass.sweep import Choice, Sweep, judge_all
+from rbass.corpus.records import Split
 from rbass.errors import InputError
 from rbass.experiments.summarizer.params import SelectParams
 from rbass.experiments.summarizer.records import Row, System
@@ -69,7 +70,8 @@ def run(
             trials[system.name] = _trial(judged.relevance, select)
         models.append((Inference(bundle, runtime, runtime.searches_at_once), trials))
 
-    for path, part in own_parts(job, {"val": progress(examples, "calibrating")}, part_size):
+    splits: dict[Split, Iterator[Example]] = {"val": progress(examples, "calibrating")}
+    for path, part in own_parts(job, splits, part_size, lambda each: each.recording):
         lines: list[dict[str, Any]] = [{} for _ in part]
         for model, trials in models:
             encodings = Encodings(model.encode, runtime, job.scratch)

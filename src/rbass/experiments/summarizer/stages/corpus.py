@@ -120,7 +120,7 @@ def _chosen(
     kinds = set()
     for place, recording in read_placed(path, needs_media, problems):
         if recording.split not in chosen or seen[recording.split] in chosen[recording.split]:
-            kinds.add((recording.split, bool(recording.summaries)))
+            kinds.add((recording.split, recording.summarized))
             if recording.has_features:
                 recording.frame_shift = recording.frame_shift or frame_shift
             yield place, recording, needs_media or not recording.text

@@ -48,7 +48,7 @@ def run(
         *(read_labels(stages[stage], decode.split) for stage in oracles.values()),
         strict=True,
     )
-    for path, part in own_parts(job, {decode.split: labelled}, part_size):
+    for path, part in own_parts(job, {decode.split: labelled}, part_size, lambda e: e[0].recording):
         examples = [example for example, *_ in part]
         outputs = {each.id: Outputs(id=each.id, blocks=len(each.blocks)) for each in examples}
         fixed: dict[str, Kept] = {"first_block": dict.fromkeys(outputs, (0,))}

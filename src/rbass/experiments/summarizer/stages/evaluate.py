@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import batched
+from itertools import batched, product
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from rbass.bass.blocks import Example
+from rbass.bass.blocks import Example, Output
 from rbass.corpus.records import Split
 from rbass.experiments.summarizer.records import Outputs, Row
 from rbass.experiments.summarizer.stored import Examples, read_outputs, read_rows
@@ -16,10 +16,10 @@ from rbass.metrics.bootstrap import intervals
 from rbass.metrics.scoring import (
     METRICS,
     Scorer,
+    complete_items,
     judge_title,
     judged_columns,
     signature,
-    without_gaps,
 )
 from rbass.params import EvaluateParams, Precision
 from rbass.runtime.progress import progress
@@ -27,9 +27,15 @@ from rbass.storage.files import write_json
 from rbass.workflow.job import Job
 
 _WITH_INTERVALS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score")
-_RECORDINGS_AT_ONCE = 64
-Columns = dict[str, np.ndarray | None]
-ByRow = dict[str, dict[str, np.ndarray]]
+_EXAMPLES_AT_ONCE = 64
+
+
+class Scores(NamedTuple):
+    """One score, for the examples that have it."""
+
+    values: np.ndarray
+    """Examples by rows."""
+    recordings: list[str]
 
 
 def run(
@@ -47,15 +53,36 @@ def run(
     examples = Examples(blocks, split)
     pairs = zip(progress(examples, "scoring"), read_outputs(decode, baselines), strict=True)
     scores = _score_rows(pairs, rows, Scorer(evaluate, precision))
+    places = {row.name: place for place, row in enumerate(rows)}
+
     total, familiarity = 0, []
     kept: Counter[str] = Counter()
     seconds: dict[str, float] = defaultdict(float)
     for outputs in read_outputs(decode, baselines):
         total += outputs.blocks
-        familiarity.append(outputs.familiarity)
+        familiarity += [] if outputs.familiarity is None else [outputs.familiarity]
         for name, summary in outputs.summaries.items():
             kept[name] += len(summary.kept)
             seconds[name] += summary.seconds
+    values, recordings = scores["rouge_l"]
+    if len(least := np.argsort(familiarity, kind="stable")[: max(1, len(familiarity) // 4)]):
+        scores["rouge_l_unfamiliar"] = Scores(values[least], [recordings[n] for n in least])
+
+    def bounded(row: Row, names: Iterable[str], *against: str) -> dict[str, float | None]:
+        """Means and intervals: of each score for "", and of its differences from other rows."""
+        others = {"bass": "bass", "model": row.model, "matched": row.matched_to}
+        line: dict[str, float | None] = {}
+        for name, other in product(names, against):
+            figures: Sequence[float | None] = [None] * 3
+            if name in scores and (not other or others[other]):
+                values, groups = scores[name]
+                own = values[:, places[row.name]]
+                own = own - values[:, places[others[other] or ""]] if other else own
+                figures = [own.mean(), *intervals([own], evaluate.resamples, seed, groups)[0]]
+            column = f"{name}_vs_{other}" if other else name
+            line |= zip((column, f"{column}_low", f"{column}_high"), figures, strict=True)
+        return line
+
     judged = judged_columns(evaluate)
     compared = [name for name in (*_WITH_INTERVALS, *judged.values()) if name != "rouge_l"]
     table = [
@@ -63,22 +90,27 @@ def run(
             "system": row.system,
             "threshold": row.threshold,
             "dropped_pct": 100 * (1 - kept[row.name] / total),
-            **{n: scores[row.name][n].mean() if n in scores["bass"] else None for n in METRICS},
+            **{n: scores[n].values[:, place].mean() if n in scores else None for n in METRICS},
             "seconds": seconds[row.name] / len(examples),
             "name": row.name,
             "matched_to": row.matched_to,
             "k": row.k,
-            "recordings": len(examples),
-            **_bounded(_columns(row, scores), evaluate.resamples, seed),
+            "recordings": len(set(recordings)),
+            **bounded(row, _WITH_INTERVALS, "", "bass"),
+            **bounded(row, ["rouge_l"], "matched"),
             "selected": int(row.selected),
             "speedup": seconds[row.model] / seconds[row.name] if seconds[row.name] else None,
             "model": row.model,
-            **_bounded(_further_columns(row, scores, familiarity), evaluate.resamples, seed),
-            **_bounded(_against_bass(row, scores, judged.values()), evaluate.resamples, seed),
-            **_bounded(_against_model(row, scores, compared), evaluate.resamples, seed),
-            "bert_recordings": len(scores[row.name].get("bert_score", ())),
+            **bounded(row, ["rouge_l"], "model"),
+            **bounded(row, ["rouge_l_unfamiliar"], ""),
+            **bounded(row, judged.values(), "", "bass"),
+            **bounded(row, compared, "model"),
+            "bert_recordings": len(scores["bert_score"].values) if "bert_score" in scores else 0,
+            **bounded(row, ["rouge_1"], "matched"),
+            **bounded(row, ["rouge_lsum", "span_recall"], "", "matched"),
+            "queries": len(examples) if examples[0].query else None,
         }
-        for row in rows
+        for place, row in enumerate(rows)
     ]
     judge = {"judge": {"title": judge_title(evaluate), "columns": judged}} if judged else {}
     write_json(job.out / "table.json", {"signature": signature(evaluate), "rows": table, **judge})
@@ -86,76 +118,34 @@ def run(
 
 def _score_rows(
     pairs: Iterable[tuple[Example, Outputs]], rows: Sequence[Row], scorer: Scorer
-) -> ByRow:
-    batches = []
-    for batch in batched(pairs, _RECORDINGS_AT_ONCE):
+) -> dict[str, Scores]:
+    batches, recordings = [], list[str]()
+    for batch in batched(pairs, _EXAMPLES_AT_ONCE):
+        examples = [example for example, _ in batch]
+        written = [[outputs.summaries[row.name] for row in rows] for _, outputs in batch]
         # Policies often agree, and each distinct summary is scored once.
         distinct: dict[tuple[int, str], int] = {}
         places = [
-            [
-                distinct.setdefault((n, outputs.summaries[row.name].text), len(distinct))
-                for row in rows
-            ]
-            for n, (_, outputs) in enumerate(batch)
+            [distinct.setdefault((n, each.text), len(distinct)) for each in outputs]
+            for n, outputs in enumerate(written)
         ]
-        documents = [example.text for example, _ in batch]
+        documents = [example.text for example in examples]
         scores = scorer(
             [text for _, text in distinct],
-            [batch[n][0].summaries for n, _ in distinct],
+            [examples[n].summaries for n, _ in distinct],
             [documents[n] for n, _ in distinct],
         )
-        batches.append(
-            {name: np.array(values)[np.array(places)] for name, values in scores.items()}
-        )
+        found = {name: np.array(values)[np.array(places)] for name, values in scores.items()}
+        batches.append(found | {"span_recall": np.array([*map(_span_recall, examples, written)])})
+        recordings += [example.recording for example in examples]
     joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[-1]}
-    whole = without_gaps(joined, "recordings")
     return {
-        row.name: {name: values[:, column] for name, values in whole.items()}
-        for column, row in enumerate(rows)
+        name: Scores(joined[name][some], [recordings[n] for n in some])
+        for name, some in complete_items(joined, "recordings").items()
     }
 
 
-def _against_bass(row: Row, scores: ByRow, names: Iterable[str]) -> Columns:
-    own = scores[row.name]
-    columns: Columns = {}
-    for name in names:
-        columns[name] = own.get(name)
-        columns[f"{name}_vs_bass"] = own[name] - scores["bass"][name] if name in own else None
-    return columns
-
-
-def _against_model(row: Row, scores: ByRow, names: Iterable[str]) -> Columns:
-    own, model = scores[row.name], scores[row.model]
-    return {f"{name}_vs_model": own[name] - model[name] if name in own else None for name in names}
-
-
-def _columns(row: Row, scores: ByRow) -> Columns:
-    columns = _against_bass(row, scores, _WITH_INTERVALS)
-    columns["rouge_l_vs_matched"] = (
-        scores[row.name]["rouge_l"] - scores[row.matched_to]["rouge_l"] if row.matched_to else None
-    )
-    return columns
-
-
-def _further_columns(row: Row, scores: ByRow, familiarity: Sequence[float | None]) -> Columns:
-    own = scores[row.name]["rouge_l"]
-    known = [cosine for cosine in familiarity if cosine is not None]
-    strangest = np.argsort(known, kind="stable")[: max(1, len(known) // 4)]
-    return {
-        **_against_model(row, scores, ["rouge_l"]),
-        "rouge_l_unfamiliar": own[strangest] if known else None,
-    }
-
-
-def _bounded(columns: Columns, resamples: int, seed: int) -> dict[str, Any]:
-    """Each column's mean and interval."""
-    present = {name: values for name, values in columns.items() if values is not None}
-    bounds: dict[str, list[float]] = {}
-    for size in {len(values) for values in present.values()}:
-        alike = {name: values for name, values in present.items() if len(values) == size}
-        bounds |= dict(zip(alike, intervals(list(alike.values()), resamples, seed), strict=True))
-    line = {}
-    for name in columns:
-        line[name] = present[name].mean() if name in present else None
-        line[f"{name}_low"], line[f"{name}_high"] = bounds.get(name, (None, None))
-    return line
+def _span_recall(example: Example, outputs: Sequence[Output]) -> list[float]:
+    """The share of the marked blocks that each row kept."""
+    marked = set(example.marked)
+    return [100 * len(marked.intersection(each.kept)) / (len(marked) or np.nan) for each in outputs]

@@ -23,7 +23,8 @@ _PLACE = ("file", "width", "start", "count", "lengths")
 def run(job: Job, corpus: Path, features: FeatureParams, part_size: int) -> None:
     splits = {split: map(_after_move, read_recordings(corpus, split)) for split in SPLITS}
     with Parallel(n_jobs=-1, return_as="generator") as parallel:
-        for path, part in progress(own_parts(job, splits, part_size), "extracting parts"):
+        parts = own_parts(job, splits, part_size, lambda each: each.id)
+        for path, part in progress(parts, "extracting parts"):
             extracted = parallel(
                 delayed(read_media)(recording, corpus.absolute(), features) for recording in part
             )

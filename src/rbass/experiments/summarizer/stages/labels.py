@@ -8,6 +8,7 @@ import numpy as np
 
 from rbass.bass.blocks import Example
 from rbass.bass.labels.lexical import lexical_scores
+from rbass.bass.labels.span import span_scores
 from rbass.corpus.records import SPLITS
 from rbass.errors import InputError
 from rbass.experiments.summarizer.params import LexicalParams, SemanticParams
@@ -30,11 +31,12 @@ def run(
     lexical: LexicalParams | None = None,
     semantic: SemanticParams | None = None,
     gain: LexicalParams | None = None,
+    span: LexicalParams | None = None,
     bass: Path | None = None,
     features: Path | None = None,
     precision: Precision = "auto",
 ) -> None:
-    scorer: BlockScorer = lexical_scores
+    scorer: BlockScorer = span_scores if span else lexical_scores
     if semantic:
         from rbass.bass.labels.semantic import SemanticScorer
         from rbass.nn.device import Runtime
@@ -51,7 +53,8 @@ def run(
         split: Examples(blocks, split, features, train_recordings if split == "train" else None)
         for split in SPLITS
     }
-    for path, part in progress(own_parts(job, splits, part_size), "labelling parts"):
+    parts = own_parts(job, splits, part_size, lambda each: each.recording)
+    for path, part in progress(parts, "labelling parts"):
         scored = zip(part, scorer(part), strict=True)
         write_jsonl(path, ({"id": example.id, "scores": scores} for example, scores in scored))
 

@@ -1,0 +1,1 @@
+"""Finds the blocks of a transcript that bear on a query."""
