@@ -1,73 +1,34 @@
-"""QMSum as a corpus, and as a judge of relevance labels.
+"""QMSum's marked spans as a judge of relevance labels.
 
-python benchmarks/qmsum.py corpus QMSUM > meetings.jsonl
-python benchmarks/qmsum.py labels QMSUM PROJECT > benchmarks/results/qmsum-labels.csv
+python benchmarks/qmsum.py QMSUM PROJECT > benchmarks/results/qmsum-labels.csv
 """
 
-import json
-import re
 import sys
 from collections.abc import Iterator
-from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from rbass.bass.blocks import Block, Example
-from rbass.corpus.cutting import cut_blocks
-from rbass.corpus.records import SPLITS, Recording, Segment
+from rbass.corpus.cutting import cut_blocks, marked_shares
+from rbass.corpus.read import read_corpus
+from rbass.corpus.records import Recording
 from rbass.experiments.projects import load_pipeline
 from rbass.metrics.bootstrap import intervals
 from rbass.params import BlockParams
-from rbass.storage.files import read_lines
-from rbass.text.tokens import written_words
 
 PAPERS_DROP = 0.86
 
 
-class Meeting(NamedTuple):
-    id: str
-    turns: list[str]
-    summaries: list[str]
-    queries: list[dict]
-
-
-def read_meetings(folder: Path, split: str) -> Iterator[Meeting]:
-    """Every fourth training meeting serves for validation."""
-    name = "test" if split == "test" else "train"
-    for number, meeting in enumerate(map(json.loads, read_lines(folder / f"{name}.jsonl.gz"))):
-        if split == "test" or (number % 4 == 0) == (split == "val"):
-            turns = [re.sub(r"\{\w+\}", "", t["content"]) for t in meeting["meeting_transcripts"]]
-            turns = [re.sub(r" (?=[.,?!]|'\w|n't)", "", " ".join(turn.split())) for turn in turns]
-            summaries = [query["answer"] for query in meeting["general_query_list"]]
-            yield Meeting(meeting["id"], turns, summaries, meeting["specific_query_list"])
-
-
-def corpus(folder: Path) -> None:
-    """A meeting's first general query asks for the summary of the whole."""
-    for split in SPLITS:
-        for meeting in read_meetings(folder, split):
-            fields = {"transcript": [*filter(None, meeting.turns)], "summary": meeting.summaries[0]}
-            print(json.dumps({"id": meeting.id, "split": split, **fields}))
-
-
-def marked_cases(meeting: Meeting, cutting: BlockParams) -> Iterator[tuple[Example, np.ndarray]]:
+def marked_cases(meeting: Recording, cutting: BlockParams) -> Iterator[tuple[Example, np.ndarray]]:
     """For each specific query: its answer as the summary, and the blocks mostly in its spans."""
-    transcript = [Segment(text=turn) for turn in meeting.turns]
-    recording = Recording(id=meeting.id, split="test", transcript=transcript)
-    pieces = cut_blocks(recording, None, cutting)
+    pieces = cut_blocks(meeting, None, cutting)
     blocks = [Block(meeting.id, index, piece.text) for index, piece in enumerate(pieces)]
-    starts = [0, *accumulate(len(written_words(turn)) for turn in meeting.turns)]
-    assert starts[-1] == pieces[-1].end
-    for query in meeting.queries:
-        marked = np.zeros(starts[-1], bool)
-        for first, last in query["relevant_text_span"]:
-            marked[starts[int(first)] : starts[min(int(last) + 1, len(meeting.turns))]] = True
-        truth = np.array([marked[piece.start : piece.end].mean() > 0.5 for piece in pieces])
+    for query in meeting.queries or ():
+        truth = marked_shares(meeting, query, pieces) > 0.5
         if 0 < truth.mean() < 1:
-            yield Example(meeting.id, blocks, [query["answer"]]), truth
+            yield Example(meeting.id, blocks, query.summaries), truth
 
 
 def labels(folder: Path, project: Path) -> None:
@@ -85,7 +46,8 @@ def labels(folder: Path, project: Path) -> None:
         "semantic": SemanticScorer(params.labels.semantic.model, runtime),
         "gain": GainScorer(Bundle.load(project / "work/bass/bundle", runtime).backbone, runtime),
     }
-    meetings = [[*marked_cases(each, params.blocks)] for each in read_meetings(folder, "test")]
+    tested = (each for each in read_corpus(folder, needs_media=False) if each.split == "test")
+    meetings = [[*marked_cases(each, params.blocks)] for each in tested]
     measures = ("auc", "average_precision", "recall")
     print("labels,queries", *(f"{name},{name}_low,{name}_high" for name in measures), sep=",")
     for kind, scorer in scorers.items():
@@ -108,4 +70,4 @@ def _figures(truth: np.ndarray, scores: list[float]) -> list[float]:
 
 
 if __name__ == "__main__":
-    {"corpus": corpus, "labels": labels}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    labels(*map(Path, sys.argv[1:]))

@@ -1,5 +1,6 @@
 """What a user can ask for. The command line and the Python API share these."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
@@ -11,6 +12,7 @@ from rbass.errors import InputError
 RECOGNISER = "openai/whisper-small"
 ENGLISH_DRAFT, OTHER_DRAFT = "openai/whisper-tiny", "openai/whisper-base"
 REWRITER = "facebook/bart-large-cnn"
+_LONGEST_QUERY = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,8 @@ class RecognitionOptions:
 class Options(RecognitionOptions):
     """How to summarize."""
 
+    about: str | None = None
+    """A question. The summary is then of what bears on it."""
     sentences: int | None = None
     words: int | None = None
     """The most that the summary holds. By default its length grows with the input's."""
@@ -61,6 +65,10 @@ class Options(RecognitionOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.about is not None and not (
+            0 < len(re.findall(r"\w+", self.about)) <= _LONGEST_QUERY
+        ):
+            raise InputError(f"about: give a question of 1 to {_LONGEST_QUERY} words")
         if self.sentences is not None and self.words is not None:
             raise InputError("give a length in sentences or in words, not both")
         if any(length is not None and length < 1 for length in (self.sentences, self.words)):

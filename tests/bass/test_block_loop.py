@@ -7,7 +7,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from support.models import BF16, FP32, WIDTH, make_example
+from support.models import BF16, FP32, WIDTH, make_example, tiny_backbone
 
 from rbass.bass.bundle import Bundle
 from rbass.bass.decoding.search import Search
@@ -176,6 +176,26 @@ def test_a_summary_does_not_depend_on_its_batch(backbone, runtime, tmp_path):
     assert together == [outputs([example])[0] for example in examples]
     assert len({whole[0] for whole, _ in together}) > 1
     assert any(whole[1] != gated[1] for whole, gated in together)
+
+
+def test_long_memories_are_searched_in_smaller_batches(tmp_path):
+    examples = [make_example(f"r{number}", 1 + number) for number in range(6)]
+    whole = Choice({example.id: tuple(range(len(example.blocks))) for example in examples})
+    sweep = sweep_of(tiny_backbone("bart"), examples, FP32, tmp_path)
+    (together,) = sweep.summarize([whole])
+    sweep._search.capacity = 1
+    assert len(sweep._batches(whole.kept.items())) == 6
+    (apart,) = sweep.summarize([whole])
+    assert [each.text for each in apart.values()] == [each.text for each in together.values()]
+
+
+def test_a_query_is_never_pooled():
+    query = torch.ones(3, 2)
+    memory = Memory(16, query=(query,))
+    for _ in range(9):
+        memory = memory.add(torch.zeros(7, 2))
+    assert memory.parts[0] is query
+    assert not torch.cat(memory.parts[1:]).any()
 
 
 def test_each_block_is_encoded_once_for_all_policies(backbone, tmp_path, monkeypatch):

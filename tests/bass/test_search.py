@@ -38,6 +38,14 @@ def test_cached_steps_equal_the_librarys_own_decoder(backbone):
     torch.testing.assert_close(torch.cat(stepped, dim=1), expected, atol=1e-4, rtol=1e-4)
 
 
+def test_no_summary_ends_before_its_least_length(backbone):
+    search, given = Search(backbone, FP32, 4), memories(backbone, 3)
+    brief = SearchParams(length_bonus=-9.0, max_tokens=9)
+    assert all(len(each.tokens) < 5 for each in search(given, brief))
+    longer = search(given, brief.model_copy(update={"min_tokens": 5}))
+    assert all(len(each.tokens) >= 5 for each in longer)
+
+
 def plain_search(backbone, memory, params):
     """No cache and no batch: the definition that the fast search must agree with."""
     running, best = [(0.0, [])], (-torch.inf, None)

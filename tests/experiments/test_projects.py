@@ -13,6 +13,7 @@ from support.helpers import ROOT, cli, edit_params, write_manifest
 import rbass.params
 from rbass.errors import InputError
 from rbass.experiments.projects import load_pipeline, parse_pipeline, start
+from rbass.experiments.ranking.pipeline import RankingPipeline
 from rbass.experiments.recipes import read_recipe, recipe_names
 from rbass.experiments.study.params import StudyParams
 from rbass.experiments.summarizer.params import Params
@@ -63,7 +64,8 @@ def test_yaml_that_cannot_be_built_is_refused_by_name(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("kind", "pages"), [(Params, "parameters"), (StudyParams, "parameters study")]
+    ("kind", "pages"),
+    [(Params, "parameters"), (StudyParams, "parameters study"), (RankingPipeline, "parameters")],
 )
 def test_every_parameter_is_documented(kind, pages):
     page = "".join((ROOT / f"docs/{n}.md").read_text() for n in pages.split())
@@ -98,6 +100,20 @@ def test_a_real_corpus_gets_settings_for_real_recordings(tmp_path, recipe, token
     assert params.bass.steps * params.bass.batch_size == 40 * recordings
     assert params.bass.batch_size <= recordings
     assert "calibrate" in params.graph
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"queries": None}, "need a `queries` section"),
+        ({"retrieval": {}}, "without `retrieval`"),
+        ({"scout": {"labels": ["gain"]}}, "no section 'gain'"),
+        ({"scout": {"labels": ["lexical"]}}, "no scout is trained on span"),
+    ],
+)
+def test_queries_need_the_sections_that_go_with_them(changes, message):
+    with pytest.raises(InputError, match=message):
+        parse_pipeline(read_yaml(RECIPES / "qmsum.yaml") | changes, "p")
 
 
 def test_a_study_needs_its_training_sections_only_to_train():

@@ -12,7 +12,7 @@ from rbass.experiments.summarizer.stages.baselines import most_typical
 from rbass.metrics.aligned import read_aligned
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.meteor import Meteor
-from rbass.metrics.rouge import rouge
+from rbass.metrics.rouge import rouge, rouge_lsum
 from rbass.metrics.wer import word_error_rate
 
 ASCII = st.text("abeings ,.'-_AB1\n", max_size=60)
@@ -110,3 +110,20 @@ def test_published_how2_outputs_get_their_known_scores(shared, system, expected)
     found = json.loads(cli("score", *files, "--no-bert", "--json").stdout)
     assert tuple(round(found[f"rouge_{each}"], 2) for each in "12l") == expected
     assert found["lines"] == 2127
+
+
+def test_a_recordings_queries_are_resampled_together():
+    values = np.random.default_rng(0).normal(50, 10, 40)
+    groups = [str(each) for each in np.repeat(range(40), 5)]
+    (together,) = intervals([values.repeat(5)], 1000, 0, groups)
+    assert together == pytest.approx(intervals([values], 1000, 0)[0])
+    assert np.ptp(intervals([values.repeat(5)], 1000, 0)[0]) < np.ptp(together) / 2
+
+
+def test_rouge_lsum_is_rouge_scores_own_with_a_sentence_on_each_line():
+    text = ["The cats sat down.", "Then a dog barked at them."]
+    reference = ["A dog was barking.", "The cat sat on the mat, then left."]
+    expected = RougeScorer(["rougeLsum"], True).score("\n".join(reference), "\n".join(text))
+    found = rouge_lsum([" ".join(text)], [[" ".join(reference)]], stem=True)["rouge_lsum"]
+    assert found == pytest.approx([100 * expected["rougeLsum"].fmeasure])
+    assert found != rouge([" ".join(text)], [[" ".join(reference)]], stem=True)["rouge_l"]

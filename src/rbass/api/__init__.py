@@ -36,6 +36,7 @@ class RecognitionArguments(TypedDict, total=False):
 class Arguments(RecognitionArguments, total=False):
     """The fields of `rbass.options.Options`."""
 
+    about: str | None
     sentences: int | None
     words: int | None
     abstractive: bool

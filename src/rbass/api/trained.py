@@ -27,6 +27,8 @@ from rbass.text.transcript import Sentence, Transcript, Turns, Word, main_langua
 class BundleWriter:
     def __init__(self, folder: Path, options: Options) -> None:
         bundle = Bundle.load(folder, Runtime.choose("auto"))
+        if options.about and not bundle.query:
+            raise InputError(f"{options.model}: was not trained on queries, so it takes no --about")
         # A bundle opens on any machine, and few of them multiply in int8.
         runs_here = bundle.precision != "int8" or has_int8()
         runtime = Runtime.choose(bundle.precision if runs_here else "auto")
@@ -44,7 +46,7 @@ class BundleWriter:
             blocks = feed.written(source)
         verdicts: dict[int, Verdict] = {}
         text = ""
-        for event in self._online.read(blocks, streaming=live):
+        for event in self._online.read(blocks, streaming=live, query=self._options.about):
             if isinstance(event, Verdict):
                 verdicts[event.block] = event
             elif feed.spoken:

@@ -15,6 +15,7 @@ from rbass.errors import InputError
 from rbass.runtime.extras import require_extra
 
 app = typer.Typer()
+_RECIPES = "demo, whisper, how2, how2-text, how2-retrieval, meetings, qmsum, ranking or study."
 
 
 @app.command()
@@ -22,7 +23,7 @@ def init(
     folder: Annotated[Path, Argument(help="Where to make the project.")],
     recipe: Annotated[
         str,
-        Option(help="demo, whisper, how2, how2-text, how2-retrieval, meetings, qmsum or study."),
+        Option(help=_RECIPES),
     ] = "demo",
     corpus: Annotated[
         Path | None, Option(help="A manifest, a table, Kaldi data, or a folder of recordings.")

@@ -57,6 +57,9 @@ RecogniserName = Annotated[str, Option(help="The accurate Whisper model: a hub n
 def summarize(
     context: typer.Context,
     files: Files = None,
+    about: Annotated[
+        str | None, Option(metavar="QUESTION", help="Summarize only what bears on this.")
+    ] = None,
     sentences: Annotated[int | None, Option(min=1, help="[default: by the input's length]")] = None,
     words: Annotated[int | None, Option(min=1, help="A length in words instead.")] = None,
     abstractive: Annotated[

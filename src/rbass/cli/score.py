@@ -54,9 +54,10 @@ def score(
     scores = scoring.Scorer(params, "fp32" if fp32 else "auto")(texts, given, sources)
     scores["rouge_su4"] = rouge_su4(texts, given, stem)
     whole = scoring.complete_items(scores, "lines")
+    judged = scoring.judged_columns(params).values()
     means = {
         name: round(fmean(scores[name][n] for n in whole[name]), 4) if name in whole else None
-        for name in (*scoring.METRICS, "rouge_su4", *scoring.judged_columns(params).values())
+        for name in (*scoring.METRICS, "rouge_su4", "rouge_lsum", *judged)
     }
     counts = {"lines": len(texts), "bert_lines": len(whole.get("bert_score", ()))}
     signature = scoring.signature(params)

@@ -55,13 +55,18 @@ def cut_blocks(recording: Recording, frame_count: int | None, blocks: BlockParam
     return [_piece(text, *edge, blocks) for text, edge in zip(texts, edges, strict=True)]
 
 
-def marked_blocks(recording: Recording, query: Query, pieces: Sequence[Piece]) -> list[int]:
-    """Those that lie mostly in the query's spans; or, if none does, the one that comes closest."""
+def marked_shares(recording: Recording, query: Query, pieces: Sequence[Piece]) -> np.ndarray:
+    """Of each block, that lies in the query's spans."""
     covered = np.zeros(pieces[-1].end, bool)
     unit = recording.frames_per_second if recording.timed else 1
     for start, end in query.spans:
         covered[round(start * unit) : round(end * unit)] = True
-    shares = np.array([covered[p.start : p.end].sum() / max(p.end - p.start, 1) for p in pieces])
+    return np.array([covered[p.start : p.end].sum() / max(p.end - p.start, 1) for p in pieces])
+
+
+def marked_blocks(recording: Recording, query: Query, pieces: Sequence[Piece]) -> list[int]:
+    """Those that lie mostly in the query's spans; or, if none does, the one that comes closest."""
+    shares = marked_shares(recording, query, pieces)
     return np.flatnonzero(shares > 0.5).tolist() or [int(shares.argmax())] * bool(shares.any())
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rbass.errors import InputError
+from rbass.experiments.ranking.pipeline import RankingPipeline
 from rbass.experiments.recipes import read_recipe, recipe_names
 from rbass.experiments.study.pipeline import StudyPipeline
 from rbass.experiments.summarizer.pipeline import SummarizerPipeline
@@ -16,7 +17,7 @@ from rbass.workflow import project
 from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.to_dvc import portable
 
-PIPELINES: tuple[type[Pipeline], ...] = (SummarizerPipeline, StudyPipeline)
+PIPELINES: tuple[type[Pipeline], ...] = (SummarizerPipeline, StudyPipeline, RankingPipeline)
 
 
 def parse_pipeline(settings: Any, source: str | Path) -> Pipeline:

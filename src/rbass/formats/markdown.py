@@ -12,7 +12,7 @@ _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d
 def summary(result: Summary, source: InputInfo) -> str:
     parts = [f"# {_escaped(source.title)}"]
     if not result.summary:
-        parts.append("No speech found.")
+        parts.append(f"{result.why_empty}.")
     elif not result.extractive:
         parts.append(_escaped(result.summary))
     elif not result.chapters:

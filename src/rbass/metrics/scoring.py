@@ -18,7 +18,7 @@ from rbass.runtime.progress import say
 if TYPE_CHECKING:
     from rbass.metrics.unieval import YesNoJudge
 
-METRICS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score", "bert_precision", "rouge_lsum")
+METRICS = ("rouge_1", "rouge_2", "rouge_l", "meteor", "bert_score", "bert_precision")
 UNIEVAL_MODEL = "MingZhong/unieval-sum"
 _DIMENSIONS = ("coherence", "consistency", "fluency", "relevance")
 Scores = dict[str, list[float]]

@@ -36,6 +36,13 @@ class Passage(NamedTuple):
     def quoted(self) -> list[int]:
         return [*self.headings, *self.sentences]
 
+    def ranked(self, sentences: Sequence[Sequence[Word]]) -> str:
+        """The text that it is judged by. A question that its own asker answers does not count."""
+        own = [sentences[n] for n in self.sentences]
+        if {each[0].speaker for each in own} == {own[0][0].speaker} != {None}:
+            own = [each for each in own if not is_question(join(each))] or own
+        return join(word for each in own for word in each)
+
 
 def is_question(text: str) -> bool:
     return bool(_QUESTION.match(text))

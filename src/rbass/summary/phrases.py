@@ -1,9 +1,6 @@
-"""How likely each term and word pair of a document is to appear in a summary of it."""
+"""How likely a document's terms, word pairs and sentences are to be taken up in a summary."""
 
-import json
-from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -11,11 +8,11 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from rbass.text.language import stemmer, stop_words
+from rbass.text.language import rarity, stemmer, stop_words
 
 Floats = NDArray[np.float64]
-WEIGHTS = files("rbass.summary") / "phrases.json"
-"""A logistic regression, which `benchmarks/ranking.py fit` writes."""
+Weights = Mapping[str, Any]
+"""A logistic regression's: for each of the `features`, and for common `english` stems."""
 KINDS = ("term", "two stop words", "one stop word", "two terms")
 _ANNOUNCEMENT = regex.compile(
     r"\b(today|how to|talk(ing)? about|show you|in this (video|clip|talk|lecture|episode|meeting)"
@@ -70,8 +67,9 @@ class Phrases:
         frequency = np.log(np.bincount(tokens, minlength=none))
         lengths = np.bincount(owners, minlength=count) + 3
         recurrence = np.log(holders[self.phrase]) * (self.kind[self.phrase] == 0)
-        self.topicality = np.bincount(self.sentence, recurrence, count) / lengths
-        """How much each sentence's terms recur in other sentences."""
+        topicality = np.bincount(self.sentence, recurrence, count) / lengths
+        rarities = np.zeros(none)
+        rarities[list(number.values())] = [rarity(word, language) for word in number]
         announces = [bool(_ANNOUNCEMENT.search(" ".join(each))) for each in sentences]
         columns = {
             "bias": np.ones(len(keys)),
@@ -81,7 +79,7 @@ class Phrases:
             "opening_of_long": np.exp(-places[earliest] / 50) * np.log(len(spoken) + 1),
             "lateness": np.log(places[earliest] + 10),
             "announced": of_sentences(announces),
-            "among_topics": of_sentences(np.sqrt(self.topicality)),
+            "among_topics": of_sentences(np.sqrt(topicality)),
             "among_terms": of_sentences(np.bincount(owners, is_term[tokens], count) / lengths),
         }
         for name, values in (
@@ -91,18 +89,38 @@ class Phrases:
         ):
             columns[f"least_{name}"], columns[f"most_{name}"] = of_stems(values)
         self.columns = columns
+        # For each distinct term of a sentence: its rarity, and how many other sentences have it.
+        alone = self.kind[self.phrase] == 0
+        holder, rare = self.sentence[alone], rarities[self.first[self.phrase[alone]]]
+        topics = np.bincount(holder, rare * recurrence[alone], count)
+        self.of_sentences = {
+            "bias": np.ones(count),
+            "words": np.log(lengths),
+            "terms": np.log(np.bincount(holder, minlength=count) + 0.5),
+            "rarity": np.log(np.bincount(holder, rare, count) + 0.1),
+            "topics": np.log(topics + 0.1),
+        }
+        self.stem_shares = tokens, owners, lengths[owners] ** -0.5
+        """Each word's stem and sentence, and what it counts for there."""
 
-    def probabilities(self) -> Floats:
-        weights = _weights()
+    def probabilities(self, weights: Weights) -> Floats:
+        """For each phrase, that a summary has it."""
         logits = sum(
             np.take(weights["features"][name], self.kind) * column
             for name, column in self.columns.items()
         )
-        habits = weights["english"] if self._language == "en" else {}
-        usual = np.array([*(habits.get(stem, 0.0) for stem in self.stems), 0.0])
+        usual = self._habits(weights)
         return 1 / (1 + np.exp(-logits - usual[self.first] - usual[self.second]))
 
+    def substance(self, weights: Weights) -> Floats:
+        """For each sentence, that it is no filler, such as "Sounds good"."""
+        logits = sum(weights["features"][name] * each for name, each in self.of_sentences.items())
+        stems, sentences, shares = self.stem_shares
+        usual = np.bincount(
+            sentences, self._habits(weights)[stems] * shares, len(self.of_sentences["bias"])
+        )
+        return 1 / (1 + np.exp(-logits - usual))
 
-@cache
-def _weights() -> dict[str, Any]:
-    return json.loads(WEIGHTS.read_bytes())
+    def _habits(self, weights: Weights) -> Floats:
+        habits = weights["english"] if self._language == "en" else {}
+        return np.array([*(habits.get(stem, 0.0) for stem in self.stems), 0.0])

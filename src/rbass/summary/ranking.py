@@ -1,20 +1,26 @@
 """Which sentences make the summary: those that add most of what a summary is likely to say."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
 from itertools import islice
 from math import inf
 
 import numpy as np
 from rapidfuzz.fuzz import partial_ratio
 
-from rbass.summary.phrases import Floats, Phrases
+from rbass.summary.phrases import Floats, Phrases, Weights
 from rbass.text.tokens import words, written_words
 
+WEIGHTS = files("rbass.summary") / "ranking.json"
+"""As the ranking recipe fits them."""
 _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
-_FRAGMENT_WORDS, _ENOUGH_TERMS = 5, 4
+_FRAGMENT_WORDS = 5
 _MOST_MISSES, _MOST_TRIED = 10, 500
-_ASIDE_SCALE = 0.2
+# A sentence whose chance of having substance is this low costs twice as much.
+_FILLER = 0.3
 # So that a summary spans its input, sentences within this share of it from a chosen one lose.
 _NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
 # Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
@@ -27,24 +33,24 @@ def default_length(passage_count: int) -> int:
 
 
 class Ranking:
+    longest_default = _LONGEST_DEFAULT
+
     def __init__(
         self,
         sentences: Sequence[str],
         language: str,
         favoured: Sequence[str] = (),
         recognised: bool = False,
+        weights: Mapping[str, Weights] | None = None,
     ) -> None:
         self._sentences = sentences
         spoken = [words(sentence) for sentence in sentences]
         self._said = [" ".join(each) for each in spoken]
         self._phrases = phrases = Phrases(spoken, language)
-        self._worth = phrases.probabilities() * np.where(phrases.kind == 0, _TERM_WORTH, 1)
-        terms = np.bincount(phrases.sentence, phrases.kind[phrases.phrase] == 0, len(spoken))
-        # A sentence with few terms says little when it stands alone.
-        thinness = 1 + np.maximum(_ENOUGH_TERMS - terms, 0) / 2
-        # Nor is one about the subject if its terms occur nowhere else.
-        aside = 1 + np.exp(-phrases.topicality / _ASIDE_SCALE)
-        self._cost = thinness * aside * [len(each) + _SENTENCE_COST for each in spoken]
+        weights = weights or _weights()
+        self._worth = phrases.probabilities(weights["phrases"])
+        self._worth *= np.where(phrases.kind == 0, _TERM_WORTH, 1)
+        self._cost = np.array([len(each) + _SENTENCE_COST for each in spoken], float)
         if recognised:
             # A recogniser writes capitals, so a small letter shows a cut inside a sentence.
             cut = np.array([*(sentence[0].islower() for sentence in sentences), False])
@@ -52,7 +58,8 @@ class Ranking:
         wanted = [" ".join(words(term)) for term in favoured]
         mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
         # Multiplied, so that a favoured sentence that adds nothing still gains nothing.
-        self._cost = self._cost / np.where(mentions, _FAVOUR, 1)
+        filler = 1 + _FILLER / phrases.substance(weights["sentences"])
+        self._cost *= np.where(mentions, 1 / _FAVOUR, filler)
 
     @property
     def relevance(self) -> Floats:
@@ -87,7 +94,7 @@ class Ranking:
         sizes = sizes or [len(written_words(each)) if words else 1 for each in self._sentences]
         allowed: Iterator[int] = (position for position in self if sizes[position] < inf)
         if not (limit := words or sentences):
-            allowed = islice(allowed, default_length(len(sizes)))
+            allowed = islice(allowed, min(default_length(len(sizes)), self.longest_default))
         room: float = limit or inf
         chosen: dict[str, int] = {}
         misses: list[int] = []
@@ -103,6 +110,11 @@ class Ranking:
             if len(misses) > _MOST_TRIED:
                 break
         return list(chosen.values()) or misses[:1]
+
+
+@cache
+def _weights() -> dict[str, Weights]:
+    return json.loads(WEIGHTS.read_bytes())
 
 
 def _mentions(said: str, term: str) -> bool:

@@ -37,7 +37,7 @@ def summaries(media: Media, writer: ExtractWriter, live: bool) -> Iterator[Summa
                     yield replace(update, warnings=list(warnings))
         summary = _summary(buffer, passes, writer, final=True)
         if not summary.summary:
-            warn(f"{name_of(media)}: {transcription.NO_SPEECH}")
+            warn(f"{name_of(media)}: {summary.why_empty}")
         yield replace(summary, warnings=warnings)
 
 

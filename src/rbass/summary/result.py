@@ -5,6 +5,8 @@ from typing import Any
 
 from rbass.text.transcript import Sentence
 
+NOT_FOUND = "Nothing found, as no word of the question's subject was said"
+
 
 @dataclass(frozen=True)
 class JudgedBlock:
@@ -29,7 +31,7 @@ class Chapter:
 @dataclass(frozen=True)
 class Summary:
     summary: str
-    """Empty if there is no speech."""
+    """Empty if there is no speech, or none about the question."""
     language: str | None
     duration: float | None
     sentences: list[Sentence] = field(default_factory=list)
@@ -40,6 +42,10 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     final: bool = True
     """False while more audio may come."""
+
+    @property
+    def why_empty(self) -> str:
+        return NOT_FOUND if any(NOT_FOUND in each for each in self.warnings) else "No speech found"
 
     def __str__(self) -> str:
         return self.summary

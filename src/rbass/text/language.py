@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, islice
+from math import log10
 
 import Stemmer
 import stopwordsiso
@@ -88,3 +89,21 @@ def terms(text: str, language: str) -> list[str]:
     """The stems of the words that are not stop words."""
     stem, stop = stemmer(language), stop_words(language)
     return [stem(word) for word in words(text) if word not in stop]
+
+
+def rarity(word: str, language: str) -> float:
+    """From 0, for a word as common as "have", to 1, for one in 300,000 or rarer."""
+    if not (frequencies := _frequencies(language)):
+        return float(word not in stop_words(language))
+    # What is left of a contraction, as the "ll" of "we'll", is rare only as a word by itself.
+    if len(word) < 3 and word in stop_words(language):
+        return 0
+    return min(max((-2.5 - log10(frequencies.get(word, 1e-9))) / 3, 0), 1)
+
+
+@cache
+def _frequencies(language: str) -> dict[str, float]:
+    import wordfreq
+
+    known = language in wordfreq.available_languages("small")
+    return wordfreq.get_frequency_dict(language, "small") if known else {}

@@ -1,6 +1,7 @@
 """BASS: after any block, the model is trained to give the whole recording's summary."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ from rbass.training.trainer import Objective
 
 if TYPE_CHECKING:
     from rbass.bass.retrieval.index import Index
+
+_PREPARED_AT_ONCE = 64
 
 
 class Summarization(Objective[Example]):
@@ -45,6 +48,12 @@ class Summarization(Objective[Example]):
             self._frozen = frozen_encoder(backbone, runtime)
             self._encodings = Encodings(self._frozen, runtime, frozen_cache)
             backbone.encoder_module().requires_grad_(False)
+
+    def prepare(self, examples: Iterable[Example]) -> None:
+        """Runs a frozen encoder ahead, as it is faster on many blocks than on one batch's."""
+        for some in batched(examples, _PREPARED_AT_ONCE):
+            if self._encodings:
+                self._encodings.prepare(e.blocks[n] for e in some for n in self._wanted(e))
 
     def length(self, item: Example) -> int:
         # The blocks that a query keeps vary far more than its answers do.

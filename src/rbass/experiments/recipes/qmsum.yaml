@@ -42,11 +42,11 @@ pretrained:
 bass:
   scout: span
   drop_pct: 88
-  steps: 270
-  batch_size: 8
+  steps: 300
+  batch_size: 4
   learning_rate: 5.0e-5
-  validate_every: 45
-  validation_size: 64
+  validate_every: 100
+  validation_size: 48
   memory_size: 16384
   freeze_encoder: true
   last_block_share: 1.0

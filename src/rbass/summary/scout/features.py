@@ -1,15 +1,14 @@
 """What the scout sees of each block: how it matches a query, who speaks, and where it lies."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
-from math import log10
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
 
 from rbass.summary.scout.speakers import named_speakers
-from rbass.text.language import stemmer, stop_words
+from rbass.text.language import rarity, stemmer, stop_words
 from rbass.text.tokens import words
 from rbass.text.transcript import Turns
 
@@ -19,9 +18,12 @@ _K1, _B = 1.2, 0.75
 # These frame an English question, and say nothing of its subject.
 _FRAME_LIST = """
 summarize summarise summary discussion discuss discussed discussing talk talked talking think
-thought say said mention mentioned opinion opinions group team meeting
+thought say said mention mentioned opinion opinions group team meeting whole
 """
 _FRAME, _FRAME_WEIGHT = frozenset(_FRAME_LIST.split()), 0.05
+# The weight from which a word is part of the subject.
+_TELLING = 0.15
+_SHORTEST_FUZZY, _ALIKE = 5, 82
 # What follows these is the setting, as in "What did Ann think of rubber when discussing the case?"
 _SETTING = ("when", "while", "during")
 
@@ -36,7 +38,10 @@ class Features:
         self._speakers = {name: n for n, name in enumerate(dict.fromkeys(t[1] for t in turns))}
         self._terms: dict[str, int] = {}
         spellings = {
-            word: (self._terms.setdefault(self._stem(word), len(self._terms)), self._rarity(word))
+            word: (
+                self._terms.setdefault(self._stem(word), len(self._terms)),
+                rarity(word, self._language),
+            )
             for word in dict.fromkeys(word for turn in said for word in turn)
         }
         tokens = np.array([spellings[word] for turn in said for word in turn]).reshape(-1, 2)
@@ -49,20 +54,11 @@ class Features:
 
     def __call__(self, query: str) -> NDArray[np.float32]:
         """A row for each block."""
-        asked = words(query)
-        named, naming = named_speakers(query, filter(None, self._speakers))
-        theirs = np.isin(self._speaker, [self._speakers[name] for name in named])
+        asked, stems, weights, theirs = self._parse(query)
         subject = next((n for n in range(3, len(asked)) if asked[n] in _SETTING), len(asked))
-        stems = list(map(self._stem, asked))
-        weights = np.array(
-            [
-                self._rarity(word) * (_FRAME_WEIGHT if word in _FRAME or word in naming else 1)
-                for word in asked
-            ]
-        )
-        pairs = self._pairs([stem for stem, w in zip(stems, weights, strict=True) if w > 0.15])
+        pairs = self._pairs([stem for stem, w in zip(stems, weights, strict=True) if w > _TELLING])
         counts, spoken = self._counts(stems), self._counts(stems, theirs)
-        weights *= self._idf(counts) * [stems.index(stem) == n for n, stem in enumerate(stems)]
+        weights *= self._idf(counts)
         share, early = self._per_block(theirs) / self._lengths, np.arange(len(asked)) < subject
         columns = [
             *(_match(counts, weights, reach) for reach in (0, 1, 3)),
@@ -73,7 +69,7 @@ class Features:
             share,
             np.sqrt(_scaled(share)),
             share.mean(),
-            bool(named),
+            theirs.any(),
             subject < len(asked),
             "".join(asked[:1]).startswith("summari"),
             any(word.startswith("discuss") for word in asked[:subject]),
@@ -81,12 +77,42 @@ class Features:
         ]
         return np.stack(np.broadcast_arrays(*columns, *self._fixed), axis=1).astype(np.float32)
 
+    def coverage(self, query: str) -> Floats | None:
+        """Each block's share of the subject's words that occur anywhere. None if none does."""
+        _, stems, weights, _ = self._parse(query)
+        counts, telling = self._counts(stems), weights > _TELLING
+        weights *= telling * self._idf(counts) * counts.any(axis=0)
+        if telling.any() and not weights.any():
+            return None
+        return (counts > 0) @ weights / (weights.sum() + 1e-6)
+
     def bm25(self, query: str) -> Floats:
         """Okapi's, with the blocks as documents, on the stems of all but stop words."""
         stop = stop_words(self._language)
         counts = self._counts([self._stem(word) for word in words(query) if word not in stop])
         damper = _K1 * (1 - _B + _B * self._lengths / self._lengths.mean())
         return counts * (_K1 + 1) / (counts + damper[:, None]) @ self._idf(counts)
+
+    def _parse(self, query: str) -> tuple[list[str], list[str], Floats, NDArray[np.bool_]]:
+        """Its words, their stems and weights, and which tokens the speakers that it names say."""
+        asked = words(query)
+        named, naming = named_speakers(query, filter(None, self._speakers))
+        framing = _FRAME | naming | stop_words(self._language)
+        stems = [self._as_spelt(self._stem(word)) for word in asked]
+        weights = [
+            rarity(word, self._language) * (_FRAME_WEIGHT if word in framing else 1)
+            for word in asked
+        ]
+        first = [stems.index(stem) == n for n, stem in enumerate(stems)]
+        theirs = np.isin(self._speaker, [self._speakers[name] for name in named])
+        return asked, stems, np.multiply(weights, first, dtype=float), theirs
+
+    def _as_spelt(self, stem: str) -> str:
+        """A query may have a typing error, and a recogniser misspells names."""
+        if stem in self._terms or len(stem) < _SHORTEST_FUZZY:
+            return stem
+        found = process.extractOne(stem, [*self._terms], scorer=fuzz.ratio, score_cutoff=_ALIKE)
+        return found[0] if found else stem
 
     def _of_blocks(self, rarity: Floats, questions: NDArray) -> list[Floats]:
         """The features that do not depend on the query."""
@@ -133,22 +159,6 @@ class Features:
 
     def _idf(self, counts: Floats) -> Floats:
         return np.log((self._count + 1) / ((counts > 0).sum(axis=0) + 0.5))
-
-    def _rarity(self, word: str) -> float:
-        """From 0, for a word as common as "have", to 1, for one in 300,000 or rarer."""
-        if not (frequencies := _frequencies(self._language)):
-            return float(word not in stop_words(self._language))
-        # What is left of a contraction, as the "s" of "Ann's", is rare only as a word by itself.
-        frequency = 1 if word in stop_words("en") and len(word) < 3 else frequencies.get(word, 1e-9)
-        return min(max((-2.5 - log10(frequency)) / 3, 0), 1)
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    import wordfreq
-
-    known = language in wordfreq.available_languages("small")
-    return wordfreq.get_frequency_dict(language, "small") if known else {}
 
 
 def _around(counts: Floats, reach: int) -> Floats:

@@ -6,12 +6,13 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from rbass.options import Options
+from rbass.runtime.progress import say
 from rbass.storage.inputs import Media
 from rbass.summary.blocks import blocks_of
 from rbass.summary.chapters import chapters
 from rbass.summary.passages import Passage, passages
 from rbass.summary.ranking import Ranking
-from rbass.summary.result import Chapter, Summary
+from rbass.summary.result import NOT_FOUND, Chapter, Summary
 from rbass.summary.select import Quotation, choose, fit
 from rbass.text.sentences import split
 from rbass.text.transcript import Sentence, Transcript, Word, join
@@ -45,7 +46,10 @@ class ExtractWriter:
 
     def summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
         if isinstance(source, Transcript):
-            return iter([self.write(Material(source, self.split(source)))])
+            summary = self.write(Material(source, self.split(source)))
+            for warning in summary.warnings:
+                say(warning)
+            return iter([summary])
         from rbass.summary.recording import summaries
 
         return summaries(source, self, live)
@@ -59,12 +63,12 @@ class ExtractWriter:
 
     def extract(self, material: Material, aim: Limits, most: Limits) -> Summary:
         """Passages are chosen to meet `aim`, and their accurate words are cut to `most`."""
-        options, language = self.options, material.language
+        options = self.options
         transcript, sentences, span, refine, final = material
         texts = [join(sentence) for sentence in sentences]
         units = passages(sentences, transcript)
         said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]
-        ranking = Ranking(list(map(join, said)), language, options.terms, transcript.recognised)
+        ranking = self._ranking([unit.ranked(sentences) for unit in units], said, material)
         chosen = choose(ranking, units, texts, *aim)
         if refine:
             while True:
@@ -101,8 +105,17 @@ class ExtractWriter:
             [extract[key] for key in order],
             blocks_of(sentences, relevance, kept, span),
             _chapters(said, units, extract, transcript) if order and final else [],
+            warnings=[] if chosen else [NOT_FOUND],
             final=final,
         )
+
+    def _ranking(self, texts: list[str], said: list[list[Word]], material: Material) -> Ranking:
+        setting = material.language, self.options.terms, material.transcript.recognised
+        if self.options.about:
+            from rbass.summary.scout.ranking import QueryRanking
+
+            return QueryRanking(texts, said, self.options.about, *setting)
+        return Ranking(texts, *setting)
 
 
 def _accurate(

@@ -17,6 +17,7 @@ from rbass.experiments.summarizer.params import BassParams, Params, QueryParams
 from rbass.experiments.summarizer.stored import Examples
 from rbass.nn.device import Runtime
 from rbass.params import BlockParams, Precision, PretrainedParams
+from rbass.runtime.progress import progress
 from rbass.storage.files import read_json
 from rbass.training.ranks import Ranks
 from rbass.training.summarization import Summarization
@@ -73,5 +74,7 @@ def run(
         kept = judged.above(DropRates(judged.relevance.values()).threshold(bass.drop_pct)).kept
     cache = job.scratch if bass.freeze_encoder else None
     objective = Summarization(backbone, bass.memory_size, bass, runtime, cache, kept)
+    if kept and bass.steps * bass.batch_size >= len(training):
+        objective.prepare(progress(training, "encoding"))
     train(job, objective, training, validation, bass, seed)
     bundle.save(job.out / "bundle")

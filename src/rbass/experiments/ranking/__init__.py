@@ -1,0 +1,1 @@
+"""Fits the ranking by which `rbass summarize` picks its passages."""
