@@ -60,10 +60,8 @@ class Phrases:
             sides = values[self.first], values[self.second]
             return np.nan_to_num([np.fmin(*sides), np.fmax(*sides)])
 
-        def of_sentences(values: Sequence[float] | NDArray) -> Floats:
-            return np.bincount(self.phrase, np.asarray(values)[self.sentence], len(keys)) / holders
-
-        holders = np.bincount(self.phrase, minlength=len(keys))
+        self._holders = holders = np.bincount(self.phrase, minlength=len(keys))
+        of_sentences = self.mean_over_holders
         frequency = np.log(np.bincount(tokens, minlength=none))
         lengths = np.bincount(owners, minlength=count) + 3
         recurrence = np.log(holders[self.phrase]) * (self.kind[self.phrase] == 0)
@@ -102,6 +100,11 @@ class Phrases:
         }
         self.stem_shares = tokens, owners, lengths[owners] ** -0.5
         """Each word's stem and sentence, and what it counts for there."""
+
+    def mean_over_holders(self, values: Sequence[float] | NDArray) -> Floats:
+        """For each phrase, the mean of the values of the sentences that hold it."""
+        sums = np.bincount(self.phrase, np.asarray(values)[self.sentence], len(self._holders))
+        return sums / self._holders
 
     def probabilities(self, weights: Weights) -> Floats:
         """For each phrase, that a summary has it."""

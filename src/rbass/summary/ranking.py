@@ -19,8 +19,8 @@ _SHORTEST_DEFAULT, _LONGEST_DEFAULT = 3, 20
 _FAVOUR, _LEAST_SPELLING_MATCH, _SHORTEST_FUZZY = 4, 80, 6
 _FRAGMENT_WORDS = 5
 _MOST_MISSES, _MOST_TRIED = 10, 500
-# A sentence whose chance of having substance is this low costs twice as much.
-_FILLER = 0.3
+# Shares of the input's greatest substance, below which a sentence or a phrase is partly filler.
+_FILLER_SENTENCE, _FILLER_PHRASE = 0.06, 0.2
 # So that a summary spans its input, sentences within this share of it from a chosen one lose.
 _NEIGHBOURHOOD, _CROWDING = 0.1, 0.3
 # Chosen on validation data: a term's worth beside a pair's, and a sentence's cost beyond its words.
@@ -50,16 +50,20 @@ class Ranking:
         weights = weights or _weights()
         self._worth = phrases.probabilities(weights["phrases"])
         self._worth *= np.where(phrases.kind == 0, _TERM_WORTH, 1)
+        wanted = [" ".join(words(term)) for term in favoured]
+        mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
+        substance = phrases.substance(weights["sentences"])
+        substance = np.where(mentions, 1, substance / substance.max())
+        # What recurs in filler, such as "sounds good", is no subject, wherever else it stands.
+        around = np.exp(phrases.mean_over_holders(np.log(substance)))
+        self._worth *= np.minimum(around / _FILLER_PHRASE, 1)
         self._cost = np.array([len(each) + _SENTENCE_COST for each in spoken], float)
         if recognised:
             # A recogniser writes capitals, so a small letter shows a cut inside a sentence.
             cut = np.array([*(sentence[0].islower() for sentence in sentences), False])
             self._cost *= 1.0 + cut[:-1] + cut[1:]
-        wanted = [" ".join(words(term)) for term in favoured]
-        mentions = [any(_mentions(said, term) for term in wanted) for said in self._said]
-        # Multiplied, so that a favoured sentence that adds nothing still gains nothing.
-        filler = 1 + _FILLER / phrases.substance(weights["sentences"])
-        self._cost *= np.where(mentions, 1 / _FAVOUR, filler)
+        # A factor, so that a favoured sentence that adds nothing still gains nothing.
+        self._cost /= np.where(mentions, _FAVOUR, np.minimum(substance / _FILLER_SENTENCE, 1))
 
     @property
     def relevance(self) -> Floats:

@@ -54,6 +54,7 @@ bass:
 
 select:
   drop_pct: 88 # with a margin, as other meetings' lengths move it by a point or two
+  validation_size: 24
 
 search:
   beam: 4

@@ -90,6 +90,7 @@ class ScoutParams(TrainingParams):
 class SelectParams(Section):
     drop_pct: Percent | None = None
     rouge_l_budget: NonNegativeFloat | None = None
+    validation_size: PositiveInt | None = None
 
     @model_validator(mode="after")
     def _one_aim(self) -> Self:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import batched
+from itertools import batched, islice
 from pathlib import Path
 
 from rbass.bass.backbones.base import Backbone
@@ -17,6 +17,7 @@ from rbass.experiments.summarizer.stored import read_with_frames
 from rbass.params import BlockParams
 from rbass.runtime.progress import say
 
+_NAMED_IN_WARNINGS = 10
 _AT_ONCE = 256
 # Retrieval shows a training summary to the encoder after its rank and cosine.
 _RETRIEVAL_PREFIX = "similar 10, 100: "
@@ -126,7 +127,7 @@ def _cuts(found: _Findings, project: Params) -> Iterator[str]:
     if found.cut_summaries:
         yield (
             f"search.max_tokens: summaries will be cut at {project.search.max_tokens:,} tokens, "
-            f"short of the references of {_listed(found.cut_summaries)}"
+            f"short of the references of {_listed(found.cut_summaries, _NAMED_IN_WARNINGS)}"
         )
     for kind, lacking in found.unknown.items():
         listed = (f"{name} ({' '.join(characters)})" for name, characters in lacking.items())
@@ -153,9 +154,10 @@ def _later_stops(found: _Findings, project: Params) -> Iterator[str]:
             )
 
 
-def _listed(tokens: Mapping[str, int]) -> str:
-    listed = ", ".join(f"{name} ({count})" for name, count in tokens.items())
-    return f"{_recordings(len(tokens))}, with their tokens: {listed}"
+def _listed(tokens: Mapping[str, int], most: int | None = None) -> str:
+    listed = [f"{name} ({count})" for name, count in islice(tokens.items(), most)]
+    listed += ["..."] * (len(listed) < len(tokens))
+    return f"{_recordings(len(tokens))}, with their tokens: {', '.join(listed)}"
 
 
 def _recordings(count: int) -> str:

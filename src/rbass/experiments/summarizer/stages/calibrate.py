@@ -70,7 +70,8 @@ def run(
             trials[system.name] = _trial(judged.relevance, select)
         models.append((Inference(bundle, runtime, runtime.searches_at_once), trials))
 
-    splits: dict[Split, Iterator[Example]] = {"val": progress(examples, "calibrating")}
+    summarized = Examples(blocks, "val", features, select.validation_size)
+    splits: dict[Split, Iterator[Example]] = {"val": progress(summarized, "calibrating")}
     for path, part in own_parts(job, splits, part_size, lambda each: each.recording):
         lines: list[dict[str, Any]] = [{} for _ in part]
         for model, trials in models:
