@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rbass.corpus.cutting import cut_blocks, cut_utterances, spans
+from rbass.corpus.cutting import Piece, cut_blocks, cut_utterances, spans
 from rbass.corpus.records import Recording, Segment
 from rbass.params import BlockParams
 
@@ -45,7 +45,7 @@ def test_timed_words_go_to_the_block_in_which_they_are_said():
 def test_utterances_never_split_a_segment():
     spoken = recording(("a", 1, 4), ("b", 6, 12), ("c", 13, 15), ("d", 19, 26))
     assert cut_utterances(spoken, 2800, BlockParams()) == [
-        ("a b", 0, 1200),
-        ("c", 1200, 1900),
-        ("d", 1900, 2800),
+        Piece("a b", 0, 1200),
+        Piece("c", 1200, 1900),
+        Piece("d", 1900, 2800),
     ]

@@ -93,7 +93,7 @@ def test_a_corpus(layout, data, needs_media):
             blocks = cut_blocks(recording, None, BlockParams())
             written = "".join("".join(block.text.split()) for block in blocks)
             assert sorted(written) == sorted("".join(recording.text.split()))
-            assert all(end <= 500 for *_, end in cut_utterances(recording, 500, BlockParams()))
+            assert all(each.end <= 500 for each in cut_utterances(recording, 500, BlockParams()))
 
 
 @pytest.mark.parametrize("name", STUDIES)

@@ -9,7 +9,7 @@ import soundfile
 from support.corpora import archive, extracted, how2_release, matrix, noise, read, write
 
 from rbass.corpus.check import check_corpus
-from rbass.corpus.cutting import cut_blocks, cut_utterances
+from rbass.corpus.cutting import Piece, cut_blocks, cut_utterances
 from rbass.corpus.read import read_corpus
 from rbass.corpus.readers.kaldi_objects import read_matrix
 from rbass.errors import InputError
@@ -37,7 +37,8 @@ def test_how2s_videos_go_to_the_summarizer_and_its_utterances_to_the_recogniser(
     spoken, frames = found["-v2 utterances"]
     np.testing.assert_allclose(frames, np.vstack([matrix(198, 2), matrix(298, 2)]), atol=0.05)
     pieces = cut_utterances(spoken, len(frames), BlockParams(seconds=2))
-    assert (spoken.summaries, pieces) == ([], [("hello there", 0, 198), ("good bye 2", 198, 496)])
+    assert pieces == [Piece("hello there", 0, 198), Piece("good bye 2", 198, 496)]
+    assert spoken.summaries == []
 
 
 def test_how2s_release_serves_a_text_recipe_without_its_features(tmp_path):
@@ -243,7 +244,7 @@ def test_the_stated_frame_shift_is_used(tmp_path):
     with pytest.raises(InputError, match=r"last 10.0 s at 0.01 s a frame, and its segments 8.0 s"):
         extracted(folder, tmp_path)
     recording, frames = extracted(write(folder, {"frame_shift": "0.008\n"}), tmp_path)["a"]
-    expected = [("one two", 0, 500), ("three four", 500, 1000)]
+    expected = [Piece("one two", 0, 500), Piece("three four", 500, 1000)]
     assert cut_blocks(recording, len(frames), BlockParams(seconds=4)) == expected
     assert cut_utterances(recording, len(frames), BlockParams(seconds=4)) == expected
 

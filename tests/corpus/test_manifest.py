@@ -9,7 +9,7 @@ from support.corpora import extracted, matrix, noise, read
 from support.helpers import make_job, write_manifest
 
 from rbass.corpus.check import check_corpus
-from rbass.corpus.cutting import cut_blocks
+from rbass.corpus.cutting import Piece, cut_blocks
 from rbass.corpus.read import read_corpus
 from rbass.corpus.records import SPLITS
 from rbass.errors import InputError
@@ -151,7 +151,7 @@ def test_a_manifest_may_state_its_features_frame_shift(tmp_path):
     lines = [line | {"id": split, "split": split} for split in SPLITS]
     recording, frames = extracted(write_manifest(tmp_path / "m.jsonl", lines), tmp_path)["val"]
     blocks = cut_blocks(recording, len(frames), BlockParams())
-    assert blocks == [("early", 0, 1250), ("late", 1250, 2500)]
+    assert blocks == [Piece("early", 0, 1250), Piece("late", 1250, 2500)]
     lines[2]["frame_shift"] = None
     with pytest.raises(InputError, match="3: 100 frames a second, where the first has 125"):
         extracted(write_manifest(tmp_path / "m.jsonl", lines), tmp_path)

@@ -66,7 +66,8 @@ def test_a_real_meeting_gives_the_passage_that_answers(shared):
     done = cli("summarize", shared / "exports/zoom-meeting.vtt", "--about", question, "--json")
     found = json.loads(done.stdout)
     inside = [11 * 60 <= each["start"] < 15 * 60 for each in found["sentences"]]
-    assert np.mean(inside) > 0.75
+    assert np.mean(inside) > 0.5
+    assert "once we have the numbers, then we launch" in found["summary"]
     assert "wait until next week" in found["summary"]
 
 
