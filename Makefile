@@ -13,7 +13,7 @@ demo: install
 	.venv/bin/dvc repro
 	@echo 'Open results/report.html, or run: .venv/bin/rbass ui'
 
-test: install
+test: install .venv/speaker-model
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 # No model can be loaded here, so a test that needs one must be marked `model`.
@@ -23,6 +23,9 @@ test-quick: install
 
 .tools:
 	scripts/install-cluster-tools.sh
+
+.venv/speaker-model: | install
+	.venv/bin/python scripts/export-speaker-model.py $@
 
 images:
 	images/build.sh

@@ -63,6 +63,14 @@ def shared():
     return SHARED
 
 
+@pytest.fixture
+def speaker_model(monkeypatch):
+    if not (folder := ROOT / ".venv/speaker-model").is_dir():
+        pytest.skip("no speaker model: `make test` exports one")
+    monkeypatch.setenv("RBASS_SPEAKER_MODEL", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     """Bundles and a project that commit c596836 made."""

@@ -1,8 +1,9 @@
 """What a user can ask for. The command line and the Python API share these."""
 
+import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import isfinite
 from pathlib import Path
 from typing import Self
@@ -12,6 +13,7 @@ from rbass.errors import InputError
 RECOGNISER = "openai/whisper-small"
 ENGLISH_DRAFT, OTHER_DRAFT = "openai/whisper-tiny", "openai/whisper-base"
 REWRITER = "facebook/bart-large-cnn"
+SPEAKER_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
 _LONGEST_QUERY = 200
 
 
@@ -29,10 +31,23 @@ class RecognitionOptions:
     """Names and terms: the recogniser is shown their spelling, and the ranking favours them."""
     recogniser: str = RECOGNISER
     """The accurate Whisper model, by hub name or folder."""
+    speakers: bool | int = False
+    """Whether to label who speaks, or how many do."""
+    names: Sequence[str] = ()
+    """The speakers' labels, in the order in which they first speak. They turn `speakers` on."""
+    speaker_model: str = field(
+        default_factory=lambda: os.environ.get("RBASS_SPEAKER_MODEL") or SPEAKER_MODEL
+    )
 
     def __post_init__(self) -> None:
-        terms = self.terms.split(",") if isinstance(self.terms, str) else self.terms
-        object.__setattr__(self, "terms", tuple(filter(None, map(str.strip, terms))))
+        for key in "terms", "names":
+            given = getattr(self, key)
+            listed = given.split(",") if isinstance(given, str) else given
+            object.__setattr__(self, key, tuple(filter(None, map(str.strip, listed))))
+        if self.speakers is not False and self.speakers < 1:
+            raise InputError("speakers: their number must be 1 or more")
+        if self.names and not self.speakers:
+            object.__setattr__(self, "speakers", True)
         if self.language:
             from rbass.text.language import language_code
 
@@ -82,4 +97,4 @@ class Options(RecognitionOptions):
 
     def for_text(self) -> Self:
         """Without the options that only a recording uses."""
-        return replace(self, track=1, draft=None, recogniser=RECOGNISER)
+        return replace(self, track=1, draft=None, recogniser=RECOGNISER, speakers=False, names=())

@@ -19,7 +19,7 @@ from rbass.bass.backbones.espnet_import import check_vocabulary, import_recognis
 from rbass.bass.blocks import Block
 from rbass.bass.bundle import Bundle
 from rbass.bass.decoding.search import Search
-from rbass.corpus.cutting import cut_blocks
+from rbass.corpus.cutting import Piece, cut_blocks
 from rbass.corpus.records import SPLITS
 from rbass.errors import InputError
 from rbass.experiments.projects import parse_pipeline
@@ -237,7 +237,7 @@ def test_features_are_cut_at_the_frame_shift_of_the_models_frontend(
     params, job = parse_pipeline(settings, "params.yaml"), make_job(tmp_path)
     run_corpus(job, **params.graph["corpus"].settings(params))
     recording = next(read_recordings(job.out, "test"))
-    assert cut_blocks(recording, 2500, BlockParams())[0] == ("a", 0, size)
+    assert cut_blocks(recording, 2500, BlockParams())[0] == Piece("a", 0, size)
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,8 @@ def test_cached_steps_equal_the_librarys_own_decoder(backbone):
 
 def test_no_summary_ends_before_its_least_length(backbone):
     search, given = Search(backbone, FP32, 4), memories(backbone, 3)
-    brief = SearchParams(length_bonus=-9.0, max_tokens=9)
+    # Only a beam as wide as this is sure to hold an untrained model's end token.
+    brief = SearchParams(beam=400, length_bonus=-99.0, max_tokens=9)
     assert all(len(each.tokens) < 5 for each in search(given, brief))
     longer = search(given, brief.model_copy(update={"min_tokens": 5}))
     assert all(len(each.tokens) >= 5 for each in longer)

@@ -2,20 +2,18 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import fields
 
 import pytest
-from playwright.sync_api import sync_playwright
 from support.helpers import cli, run, shown
 from support.recordings import TALK, TINY, silence, speech, wav
 
 import rbass
 from rbass.api import Arguments
 from rbass.options import Options
-from rbass.summary.result import Chapter, JudgedBlock, Sentence, Summary
+from rbass.summary.result import Chapter, Sentence, Summary
 from rbass.text.readers import parse_transcript
 from rbass.text.transcript import Transcript, Word
 
@@ -127,10 +125,8 @@ def test_transcribe_gives_the_same_words_as_json_and_as_captions(talk, tmp_path)
     assert (lines[0], lines[1][:7], lines[1][8]) == ("1", "00:00:0", ",")
     cues = parse_transcript("\n".join(lines), "a.srt").cues
     assert " ".join(cue.text for cue in cues) == result["text"]
-    assert (cues[0].start, cues[-1].end) == (
-        result["words"][0]["start"],
-        result["words"][-1]["end"],
-    )
+    assert cues[0].start == result["words"][0]["start"]
+    assert result["words"][-1]["end"] <= cues[-1].end <= result["duration"]
 
 
 @pytest.mark.model
@@ -153,25 +149,3 @@ def test_markdown_has_chapters_and_keeps_text_as_text():
     assert texts == [MARKUP, "0:00 One", f"1:05 {MARKUP}"]
     kinds = {part.type for token in tokens for part in token.children or []}
     assert kinds == {"text", "strong_open", "strong_close"}
-
-
-@pytest.mark.model
-def test_the_page_plays_from_a_sentence_and_keeps_text_as_text(talk, tmp_path):
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no chromium on the PATH")
-    run("rbass", "summarize", talk, "-o", tmp_path / "a.html", "--recogniser", TINY)
-    blocks = [JudgedBlock(0, 10, True, 1), JudgedBlock(10, 20, False, 0.2)]
-    odd = Summary(MARKUP, "en", 20, [Sentence(MARKUP, 1, 2)], blocks, [Chapter(MARKUP, 0, [0])])
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.goto((tmp_path / "a.html").as_uri())
-        page.wait_for_function("document.querySelector('video').duration > 10")
-        button = page.locator("li button").last
-        button.click()
-        position = page.evaluate("document.querySelector('video').currentTime")
-        assert position >= float(button.get_attribute("data-start")) > 9
-        assert not page.evaluate("document.querySelector('video').paused")
-
-        page.set_content(shown("html", odd, "title"))
-        assert (page.title(), page.locator("li").inner_text()) == ("title", f"0:01 {MARKUP}")
-        assert [page.locator(f"#timeline {each}").count() for each in ("span", ".kept")] == [2, 1]

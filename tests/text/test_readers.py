@@ -340,7 +340,8 @@ def test_a_late_caption_makes_a_small_result():
     summary = rbass.Summarizer().summarize_text("1\n999:00:00,000 --> 999:00:02,000\nHello there.")
     assert [(each.start, each.kept) for each in summary.blocks] == [(0, False), (999 * 3600, True)]
     long = rbass.Summarizer().summarize_text("Yes it is. " * 20_000)
-    assert max(len(shown("html", each, "a")) for each in (summary, long)) < 60_000
+    assert len(shown("html", summary, "a")) < 10_000
+    assert shown("html", long, "a").count("--relevance: ") <= 720
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,9 @@ class RecognitionArguments(TypedDict, total=False):
     end: float | str | None
     terms: Sequence[str]
     recogniser: str
+    speakers: bool | int
+    names: Sequence[str]
+    speaker_model: str
 
 
 class Arguments(RecognitionArguments, total=False):

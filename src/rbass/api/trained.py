@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rbass.asr import transcribe as transcription
-from rbass.audio.buffer import AudioBuffer, has_speech
+from rbass.audio.buffer import has_speech
 from rbass.audio.decode import SAMPLE_RATE, Samples
 from rbass.bass.blocks import Block
 from rbass.bass.bundle import Bundle
@@ -29,6 +29,8 @@ class BundleWriter:
         bundle = Bundle.load(folder, Runtime.choose("auto"))
         if options.about and not bundle.query:
             raise InputError(f"{options.model}: was not trained on queries, so it takes no --about")
+        if options.speakers and not bundle.blocks.speakers:
+            raise InputError(f"{options.model}: was trained without speakers, so it takes none")
         # A bundle opens on any machine, and few of them multiply in int8.
         runs_here = bundle.precision != "int8" or has_int8()
         runtime = Runtime.choose(bundle.precision if runs_here else "auto")
@@ -86,7 +88,7 @@ class _Feed:
 
     def recognised(self, media: Media) -> Iterator[Block]:
         options, words = self._options, list[Word]()
-        with AudioBuffer(options.start) as buffer:
+        with transcription.buffer_for(media, options) as buffer:
             for words in transcription.words_so_far(buffer, media, options, self.warn, self._live):
                 self._language = main_language(words)
                 self._duration = buffer.duration

@@ -8,12 +8,13 @@ from queue import SimpleQueue
 from threading import Thread
 
 from rbass.asr.recogniser import BATCH, Recogniser, Transcribed, check_recogniser, load_recogniser
-from rbass.audio.buffer import AudioBuffer, Clip, frames_in
-from rbass.audio.decode import SAMPLE_RATE, Samples, Warn, excerpt, read_audio
+from rbass.audio.buffer import FRAME_SECONDS, AudioBuffer, Clip, frames_in
+from rbass.audio.decode import SAMPLE_RATE, Samples, Warn, excerpt, read_audio, stated_length
 from rbass.errors import InputError
 from rbass.options import RecognitionOptions
 from rbass.runtime.engines import cores
-from rbass.runtime.progress import progress, say
+from rbass.runtime.progress import progress_in_time, say
+from rbass.speakers.labels import Speakers
 from rbass.storage.inputs import Media, name_of
 from rbass.text.clock import clock
 from rbass.text.transcript import Transcript, Word, main_language
@@ -36,6 +37,11 @@ def collecting(warnings: list[str]) -> Warn:
     return warn
 
 
+def buffer_for(media: Media, options: RecognitionOptions) -> AudioBuffer:
+    ends = filter(None, (options.end, stated_length(media)))
+    return AudioBuffer(options.start, min(ends, default=None))
+
+
 def read_excerpt(
     media: Media, options: RecognitionOptions, warn: Warn, live: bool, reaching: float = 0
 ) -> Iterator[Samples]:
@@ -53,8 +59,17 @@ def transcribe_clips(
     recogniser: Recogniser, clips: Iterable[Clip], batch: int = BATCH
 ) -> Iterator[Transcribed]:
     batches = _batches(clips, batch, recogniser.workers)
-    done = chain.from_iterable(_ahead(recogniser.transcribe, batches, recogniser.workers))
-    return progress(done, "half-minutes of speech transcribed")
+    return chain.from_iterable(_ahead(recogniser.transcribe, batches, recogniser.workers))
+
+
+def transcribe_onwards(recogniser: Recogniser, clips: Iterable[Clip]) -> Iterator[Transcribed]:
+    """Consecutive clips, with the progress through the recording."""
+    return progress_in_time(
+        transcribe_clips(recogniser, clips),
+        "transcribing" if recogniser.careful else "drafting",
+        lambda part: part.clip[-1] * FRAME_SECONDS,
+        recogniser.buffer.expected_seconds,
+    )
 
 
 def as_they_come(clips: Iterable[Clip]) -> Iterator[list[Clip]]:
@@ -94,6 +109,7 @@ def words_so_far(
 ) -> Iterator[list[Word]]:
     """All the accurate recogniser's words; if `live`, again whenever more speech has arrived."""
     check_recogniser(options)
+    speakers = Speakers(buffer, options) if options.speakers else None
     clips = buffer.fill(read_excerpt(media, options, warn, live), live)
     recogniser, parts = None, list[Transcribed]()
     for group in map(iter, as_they_come(clips) if live else [clips]):
@@ -103,17 +119,17 @@ def words_so_far(
             workers = workers_for(len(opening) > 1)
             recogniser = load_recogniser(buffer, options, workers, careful)
             recogniser.identify(opening[0])
-        parts += transcribe_clips(recogniser, chain(opening, group))
+        parts += transcribe_onwards(recogniser, chain(opening, group))
         words = recogniser.join(parts)
         recogniser.usual = main_language(words) or recogniser.usual
-        yield words
+        yield speakers.find(words) if speakers else words
 
 
 def transcribe(media: Media, options: RecognitionOptions, careful: bool = True) -> Transcript:
     """Unless `careful`, doubtful passages get no second look."""
     warnings: list[str] = []
     warn = collecting(warnings)
-    with AudioBuffer(options.start) as buffer:
+    with buffer_for(media, options) as buffer:
         words = next(words_so_far(buffer, media, options, warn, careful=careful), [])
     if not words:
         warn(f"{name_of(media)}: {NO_SPEECH}")

@@ -11,9 +11,11 @@ from itertools import chain, islice, pairwise
 import numpy as np
 
 from rbass.asr.recogniser import SURE, Recogniser, Transcribed, check_recogniser, load_recogniser
-from rbass.asr.transcribe import transcribe_clips, workers_for
+from rbass.asr.transcribe import transcribe_clips, transcribe_onwards, workers_for
 from rbass.audio.buffer import AudioBuffer, Clip
 from rbass.options import ENGLISH_DRAFT, OTHER_DRAFT, Options
+from rbass.runtime.progress import progress
+from rbass.speakers.labels import Speakers
 from rbass.text.transcript import Transcript, Word, main_language
 
 # Up to this many clips, a draft would cost as much as it saves.
@@ -34,6 +36,7 @@ class TwoPass:
         """`check` is given the opening's language, and may refuse it before the work is done."""
         self._buffer, self._options, self._live, self._check = buffer, options, live, check
         check_recogniser(options)
+        self._speakers = Speakers(buffer, options) if options.speakers else None
         self.drafts = not options.keep_all
         """Whether the first pass is only a draft."""
         self._first: Recogniser | None = None
@@ -48,7 +51,7 @@ class TwoPass:
         if not (opening := list(islice(clips, _WITHOUT_DRAFT + 1))):
             return False
         self._first = self._first or self._begin(opening)
-        parts = list(transcribe_clips(self._first, chain(opening, clips)))
+        parts = list(transcribe_onwards(self._first, chain(opening, clips)))
         self._draft += parts
         added = [part.clip for part in parts]
         if self._live:
@@ -64,6 +67,7 @@ class TwoPass:
             return Transcript([], None, recognised=True)
         words = self._first.join(self._draft)
         self._first.usual = main_language(words) or self._first.usual
+        words = self._speakers.find(words) if self._speakers else words
         return Transcript(words, self._first.usual, recognised=True)
 
     def quote(self, passages: Sequence[Sequence[Word]], split: Group) -> list[list[Word]]:
@@ -90,6 +94,7 @@ class TwoPass:
         first, last = clips
         parts = [self._accurate[_key(clip)] for clip in self._clips[first : last + 1]]
         words = self._recogniser().join(parts)
+        words = self._speakers.label(words) if self._speakers else words
         units = split(Transcript(words, main_language(words), recognised=True))
         if not (found := _covering(units, passage)):
             return [], [first, last]
@@ -148,7 +153,7 @@ class TwoPass:
         recogniser = self._recogniser()
         recogniser.usual = self._first.usual if self._first else recogniser.usual
         fresh = [clip for clip in clips if _key(clip) not in self._accurate]
-        for part in transcribe_clips(recogniser, fresh, _BATCH):
+        for part in progress(transcribe_clips(recogniser, fresh, _BATCH), "quoting", len(fresh)):
             self._accurate[_key(part.clip)] = part
 
 

@@ -33,9 +33,10 @@ def frames_in(seconds: float) -> int:
 class AudioBuffer:
     """One thread may fill it while others read what it has handed out."""
 
-    def __init__(self, origin: float = 0) -> None:
+    def __init__(self, origin: float = 0, expected_end: float | None = None) -> None:
         self.origin = origin
         """The time of the first sample."""
+        self.expected_seconds = expected_end and max(expected_end - origin, 0)
         self.end = origin
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._lock = Lock()
@@ -93,6 +94,13 @@ class AudioBuffer:
 
     def time(self, frame: int) -> float:
         return round(min(self.origin + int(frame) * FRAME_SECONDS, self.end), 3)
+
+    def frames(self, start: float, end: float) -> Clip:
+        """Those between two times; at least one."""
+        first = min(frames_in(start - self.origin), len(self._voicing) - 1)
+        return np.arange(
+            first, np.clip(frames_in(end - self.origin), first + 1, len(self._voicing))
+        )
 
     @property
     def duration(self) -> float:

@@ -3,6 +3,7 @@
 import os
 import struct
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -75,6 +76,15 @@ def read_audio(
     except (av.FFmpegError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"{name}: cannot be read as audio ({cause})") from None
+
+
+def stated_length(media: Media) -> float | None:
+    """In seconds, by a file's header, which may be wrong. `read_audio` names any fault."""
+    with suppress(av.FFmpegError, ValueError, InputError):
+        if isinstance(media, Path):
+            with _open(media, {}) as container:
+                return container.duration and container.duration / av.time_base
+    return None
 
 
 def _open(media: Media, options: dict[str, str]) -> InputContainer:

@@ -1,7 +1,8 @@
-"""A summary as a page, with a player and a timeline."""
+"""A summary as a page, with a player, a timeline and the transcript."""
 
 from collections.abc import Sequence
 from itertools import batched
+from urllib.parse import unquote
 
 from rbass.formats import InputInfo
 from rbass.formats.pages import template
@@ -16,7 +17,9 @@ def summary(result: Summary, source: InputInfo) -> str:
         summary=result,
         title=source.title,
         media=source.media_url,
+        location=unquote(source.media_url or ""),
         clock=clock,
+        quoted=set(result.sentences),
         bars=_bars(result.blocks),
     )
 

@@ -7,7 +7,7 @@ from rbass.text.transcript import Transcript
 
 
 def transcript(result: Transcript, source: InputInfo) -> str:
-    numbered = enumerate(cues(result), 1)
+    numbered = enumerate(cues(result, "{}: ".format), 1)
     return "\n".join(
         f"{n}\n{timing(cue).replace('.', ',')}\n{spoken(cue)}\n" for n, cue in numbered
     )

@@ -2,7 +2,11 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from math import inf
+from operator import length_hint
+from typing import Any
 
 from rbass.errors import printable
 
@@ -11,15 +15,37 @@ _LOG_INTERVAL_SECONDS = 20
 
 def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:
     """A bar on a terminal; elsewhere a line now and then, so that logs stay readable."""
+    done = count()
+    total = total or length_hint(items) or None
+    return _shown(items, lambda _: next(done), desc=title, total=total)
+
+
+def progress_in_time[T](
+    items: Iterable[T], title: str, reached: Callable[[T], float], seconds: float | None
+) -> Iterator[T]:
+    """Through a recording: each item has `reached` some of its `seconds`."""
+    form = "{desc}: {n:.0f} of {total:.0f} s of audio, {remaining} left"
+    return _shown(
+        items,
+        lambda item: min(reached(item), seconds or inf),
+        desc=title,
+        total=seconds,
+        bar_format=form if seconds else "{desc}: {n:.0f} s of audio",
+    )
+
+
+def _shown[T](items: Iterable[T], reached: Callable[[T], float], **style: Any) -> Iterator[T]:
     from tqdm import tqdm
 
-    bar = tqdm(items, desc=title, total=total, disable=None, leave=False)
     shown = started = time.monotonic()
-    for count, item in enumerate(bar):
-        if bar.disable and time.monotonic() - shown > _LOG_INTERVAL_SECONDS:
-            shown = time.monotonic()
-            say(tqdm.format_meter(count, bar.total, shown - started, ncols=0, prefix=title))
-        yield item
+    with tqdm(disable=None, leave=False, **style) as bar:
+        for item in items:
+            bar.update((done := reached(item)) - bar.n)
+            if bar.disable and time.monotonic() - shown > _LOG_INTERVAL_SECONDS:
+                shown, form = time.monotonic(), style.get("bar_format")
+                line = done, style["total"], shown - started
+                say(tqdm.format_meter(*line, ncols=0, prefix=style["desc"], bar_format=form))
+            yield item
 
 
 def say(message: str) -> None:

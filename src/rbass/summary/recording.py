@@ -26,7 +26,7 @@ def summaries(media: Media, writer: ExtractWriter, live: bool) -> Iterator[Summa
         start=max(options.start - _MARGIN_SECONDS, 0),
         end=options.end and options.end + _MARGIN_SECONDS,
     )
-    with AudioBuffer(wider.start) as buffer:
+    with transcription.buffer_for(media, wider) as buffer:
         passes = TwoPass(buffer, options, live, writer.check)
         samples = transcription.read_excerpt(media, wider, warn, live, reaching=options.start)
         clips = buffer.fill(samples, live)

@@ -1,6 +1,6 @@
 """What `summarize` gives."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from rbass.text.transcript import Sentence
@@ -29,6 +29,15 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class Line:
+    """A sentence of the input."""
+
+    sentence: Sentence
+    drafted: bool
+    """Whether only the cheap recogniser heard it."""
+
+
+@dataclass(frozen=True)
 class Summary:
     summary: str
     """Empty if there is no speech, or none about the question."""
@@ -42,6 +51,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     final: bool = True
     """False while more audio may come."""
+    transcript: list[Line] = field(default_factory=list, compare=False, repr=False)
+    """All that was said, for the page. A trained model gives none."""
 
     @property
     def why_empty(self) -> str:
@@ -51,4 +62,5 @@ class Summary:
         return self.summary
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        fields = asdict(replace(self, transcript=[]))
+        return {name: value for name, value in fields.items() if name != "transcript"}

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain, groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from rbass.options import Options
 from rbass.runtime.progress import say
 from rbass.storage.inputs import Media
@@ -12,7 +14,7 @@ from rbass.summary.blocks import blocks_of
 from rbass.summary.chapters import chapters
 from rbass.summary.passages import Passage, passages
 from rbass.summary.ranking import Ranking
-from rbass.summary.result import NOT_FOUND, Chapter, Summary
+from rbass.summary.result import NOT_FOUND, Chapter, Line, Summary
 from rbass.summary.select import Quotation, choose, fit
 from rbass.text.sentences import split
 from rbass.text.transcript import Sentence, Transcript, Word, join
@@ -107,6 +109,7 @@ class ExtractWriter:
             _chapters(said, units, extract, transcript) if order and final else [],
             warnings=[] if chosen else [NOT_FOUND],
             final=final,
+            transcript=_lines(material, quotations),
         )
 
     def _ranking(self, texts: list[str], said: list[list[Word]], material: Material) -> Ranking:
@@ -138,6 +141,21 @@ def _accurate(
                 unanswered.append(fresh)
         quotations.append(quotation)
     return quotations, unanswered
+
+
+def _lines(material: Material, quotations: Sequence[Quotation]) -> list[Line]:
+    """The input's sentences, with the accurate ones in place of the draft's."""
+    if not material.refine:
+        timed = material.transcript.timed
+        return [Line(Sentence.of(words, timed), False) for words in material.sentences]
+    accurate = [sentence for each in quotations for sentence in each.values()]
+    starts, ends = np.array([(s.start, s.end) for s in accurate]).reshape(-1, 2).T
+    lines = [Line(sentence, False) for sentence in accurate]
+    for words in material.sentences:
+        middles = np.array([[(word.start + word.end) / 2] for word in words])
+        if ((starts <= middles) & (middles <= ends)).any(1).mean() < 0.5:
+            lines.append(Line(Sentence.of(words), True))
+    return sorted(lines, key=lambda line: line.sentence.start or 0)
 
 
 def _chapters(

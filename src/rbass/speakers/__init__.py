@@ -1,0 +1,1 @@
+"""Who speaks: the words of a recording, grouped by voice."""
