@@ -23,6 +23,8 @@ class RecognitionOptions:
 
     language: str | None = None
     """A code such as `en` or `hu`. By default it is detected."""
+    translate: bool = False
+    """Whether the words are written in English, whatever the language of the speech."""
     track: int = 1
     start: float = 0
     end: float | None = None
@@ -97,4 +99,12 @@ class Options(RecognitionOptions):
 
     def for_text(self) -> Self:
         """Without the options that only a recording uses."""
-        return replace(self, track=1, draft=None, recogniser=RECOGNISER, speakers=False, names=())
+        return replace(
+            self,
+            track=1,
+            translate=False,
+            draft=None,
+            recogniser=RECOGNISER,
+            speakers=False,
+            names=(),
+        )

@@ -187,6 +187,15 @@ def test_the_sample_in_two_languages_is_not_translated(shared):
     assert all(word.language == ("fr" if word.start < 18 else "en") for word in transcript.words)
 
 
+def test_a_translation_is_english_throughout(shared):
+    path = shared / "../faults/media/two-languages.opus"
+    transcript = rbass.transcribe(path, end=29, translate=True)
+    assert "thank you very much" in transcript.text.lower()
+    assert "in the only sense" in transcript.text
+    assert "Merci" not in transcript.text
+    assert {word.language for word in transcript.words} == {transcript.language} == {"en"}
+
+
 def test_noisy_english_is_not_taken_for_another_language(shared):
     for name in ("dev00", "trn03", "trn07", "sample"):
         transcript = transcribe(shared / f"speakers/{name}.flac")

@@ -26,6 +26,7 @@ class RecognitionArguments(TypedDict, total=False):
     """The fields of `rbass.options.RecognitionOptions`."""
 
     language: str | None
+    translate: bool
     track: int
     start: float | str
     end: float | str | None

@@ -31,6 +31,8 @@ class BundleWriter:
             raise InputError(f"{options.model}: was not trained on queries, so it takes no --about")
         if options.speakers and not bundle.blocks.speakers:
             raise InputError(f"{options.model}: was trained without speakers, so it takes none")
+        if options.translate and not bundle.backbone.reads_text:
+            raise InputError(f"{options.model}: takes audio, so nothing is translated for it")
         # A bundle opens on any machine, and few of them multiply in int8.
         runs_here = bundle.precision != "int8" or has_int8()
         runtime = Runtime.choose(bundle.precision if runs_here else "auto")

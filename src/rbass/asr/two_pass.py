@@ -140,7 +140,7 @@ class TwoPass:
             if language != "en" and (options.language or not options.draft):
                 first = drafter(options.draft or OTHER_DRAFT)
             first.usual = language or first.usual
-        self._check(first.usual)
+        self._check("en" if options.translate else first.usual)
         return first
 
     def _recogniser(self) -> Recogniser:

@@ -46,6 +46,7 @@ Force = Annotated[
     bool, Option("--force", help="Redo what is done, and replace results that were edited.")
 ]
 Language = Annotated[str | None, Option(help="A code such as en or hu. [default: detected]")]
+Translate = Annotated[bool, Option("--translate", help="Write the speech in English.")]
 Track = Annotated[int, Option(min=1, help="Which audio track, from 1.")]
 Start = Annotated[str, Option(metavar="TIME", help="As 90 or 1:30.")]
 End = Annotated[str | None, Option(metavar="TIME", help="As --start. [default: the end]")]
@@ -97,6 +98,7 @@ def summarize(
     ] = None,
     stream: Annotated[bool, Option("--stream", help="Update it as audio arrives.")] = False,
     language: Language = None,
+    translate: Translate = False,
     track: Track = 1,
     start: Start = "0",
     end: End = None,
@@ -164,6 +166,7 @@ def transcribe(
     as_json: AsJson = False,
     out: Out = None,
     language: Language = None,
+    translate: Translate = False,
     track: Track = 1,
     start: Start = "0",
     end: End = None,

@@ -14,7 +14,7 @@ def transcript(result: Transcript, source: InputInfo) -> str:
     parts, before = ["WEBVTT\n"], None
     for cue in cues(result, lambda _: _CHANGE):
         voice = f"<v {html.escape(cue.speaker, quote=False)}>" if cue.speaker else ""
-        change = _CHANGE * (before not in (None, cue.speaker))
-        parts.append(f"{timing(cue)}\n{voice}{html.escape(change + cue.text, quote=False)}\n")
+        change = html.escape(_CHANGE) * (before not in (None, cue.speaker))
+        parts.append(f"{timing(cue)}\n{change}{voice}{html.escape(cue.text, quote=False)}\n")
         before = cue.speaker
     return "\n".join(parts)

@@ -57,7 +57,7 @@ class Attempt(NamedTuple):
 
 
 class Whisper:
-    def __init__(self, name: str, workers: int, threads: int) -> None:
+    def __init__(self, name: str, workers: int, threads: int, translate: bool = False) -> None:
         """`workers` calls run at once, each on `threads` threads."""
         engines.configure()
         folder = converted(name)
@@ -67,7 +67,7 @@ class Whisper:
             )
         except (RuntimeError, ValueError):
             raise InputError(f"{name}: not a Whisper model") from None
-        self.name, self.workers = name, workers
+        self.name, self.workers, self._translate = name, workers, translate
         self.multilingual: bool = self._model.is_multilingual
         self._vocabulary = _vocabulary(name)
         self._log_mel = FeatureExtractor(self._model.n_mels)
@@ -143,7 +143,8 @@ class Whisper:
         known = self._vocabulary.token_to_id(f"<|{language}|>") and len(language) <= 3
         if not (known if self.multilingual else language == "en"):
             raise InputError(f"{self.name} knows no language {language!r}; give a code such as en")
-        return Tokenizer(self._vocabulary, self.multilingual, "transcribe", language)
+        task = "translate" if self._translate and language != "en" else "transcribe"
+        return Tokenizer(self._vocabulary, self.multilingual, task, language)
 
 
 load = lru_cache(maxsize=4)(Whisper)

@@ -12,6 +12,7 @@ from rbass.asr.whisper.model import Attempt, Encoded, Placed, load, prompt_for
 from rbass.asr.whisper.timing import PAUSE, timed
 from rbass.audio.buffer import AudioBuffer, Clip, frames_in
 from rbass.audio.vad import VOICED
+from rbass.errors import InputError
 from rbass.options import RecognitionOptions
 from rbass.runtime.engines import cores
 from rbass.text.transcript import Word
@@ -38,7 +39,10 @@ class WhisperRecogniser(Recogniser):
     ) -> None:
         super().__init__(model, buffer, options, workers, careful)
         self._prompt = prompt_for(model, options.terms)
-        self._model = load(model, workers, cores() // workers)
+        self._model = load(model, workers, cores() // workers, options.translate)
+        self._translate = options.translate
+        if options.translate and not self._model.multilingual:
+            raise InputError(f"{model} knows English only, so it cannot translate")
         self._forced = options.language or (None if self._model.multilingual else "en")
         self._model.check(self.usual)
         self._identified: tuple[Clip, Encoded] | None = None
@@ -115,7 +119,8 @@ class WhisperRecogniser(Recogniser):
         if self.careful and found.language == "en":
             words = self._with_negations(clip, encoded, words)
         kept = clip[: len(clip) - sum(map(len, again))]
-        parts = list(_between_pauses(kept, words, timed(self.buffer, clip, words, found.language)))
+        written = "en" if self._translate else found.language
+        parts = list(_between_pauses(kept, words, timed(self.buffer, clip, words, written)))
         return parts + (self._transcribe(again, found.language, retries - 1) if again else [])
 
     def _searched(self, encoded: Encoded, found: Attempt, voiced: np.ndarray) -> list[Placed]:

@@ -133,6 +133,8 @@ def _plain(row: str) -> str:
 
 def _voices(caption: _Caption) -> Iterator[Cue]:
     first, *voiced = _VOICE.split(_OVERRIDE.sub("", "\n".join(caption.rows)))
+    if voiced and unescaped(first).strip() == ">>":
+        first = ""  # It shows a change of speaker, which the voice tells.
     names = [caption.speaker, *map(unescaped, voiced[::2])]
     turns = [
         (n, text) for n, text in zip(names, [first, *voiced[1::2]], strict=True) if _plain(text)

@@ -92,8 +92,6 @@ class _Turns:
     def split(self, cue: Cue, rows: Sequence[str]) -> Iterator[Cue]:
         if cue.speaker or not self._lasting:
             self._speaker = cue.speaker
-        if cue.speaker and cue.start is not None:
-            rows = [_CHEVRONS.sub("", rows[0]), *rows[1:]]
         dialogue = sum(bool(_DASH.match(row)) for row in rows) > 1
         parts: list[Cue] = []
         for row in rows:
