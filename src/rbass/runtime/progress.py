@@ -15,9 +15,10 @@ _LOG_INTERVAL_SECONDS = 20
 
 def progress[T](items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:
     """A bar on a terminal; elsewhere a line now and then, so that logs stay readable."""
-    done = count()
-    total = total or length_hint(items) or None
-    return _shown(items, lambda _: next(done), desc=title, total=total)
+    done, total = count(), length_hint(items, -1) if total is None else total
+    if not total:
+        return iter(items)
+    return _shown(items, lambda _: next(done), desc=title, total=total if total > 0 else None)
 
 
 def progress_in_time[T](
