@@ -45,7 +45,8 @@ def _shown[T](items: Iterable[T], reached: Callable[[T], float], **style: Any) -
             if bar.disable and time.monotonic() - shown > _LOG_INTERVAL_SECONDS:
                 shown, form = time.monotonic(), style.get("bar_format")
                 line = done, style["total"], shown - started
-                say(tqdm.format_meter(*line, ncols=0, prefix=style["desc"], bar_format=form))
+                width = None if form else 0  # At 0, the bar is left out.
+                say(tqdm.format_meter(*line, ncols=width, prefix=style["desc"], bar_format=form))
             yield item
 
 
