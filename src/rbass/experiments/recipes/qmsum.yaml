@@ -42,7 +42,7 @@ pretrained:
 bass:
   scout: span
   drop_pct: 88
-  steps: 300
+  steps: 300 # about one pass; three overfit
   batch_size: 4
   learning_rate: 5.0e-5
   validate_every: 100
@@ -57,9 +57,9 @@ select:
   validation_size: 24
 
 search:
-  beam: 4
+  beam: 1 # as good as 4 on validation
   length_bonus: 0.0
-  min_tokens: 60
+  min_tokens: 85
   max_tokens: 160
   no_repeat_ngram: 3
 
