@@ -215,7 +215,7 @@ def test_more_terms_than_fit_are_refused_before_any_work(talk, given, run):
 
 
 def test_every_one_of_many_short_terms_is_shown(tmp_path, monkeypatch):
-    model = whisper.load(TINY, 1, 1)
+    model = whisper.load(TINY, 1, 1, False)
     engine = Mock(wraps=model._model)
     monkeypatch.setattr(model, "_model", engine)
     terms = [*map(str, range(104)), "garden"]
