@@ -21,7 +21,7 @@ from rbass.nn.device import Runtime, has_int8
 from rbass.options import Options
 from rbass.storage.inputs import Media, name_of
 from rbass.summary.result import JudgedBlock, Summary
-from rbass.text.transcript import Sentence, Transcript, Turns, Word, main_language
+from rbass.text.transcript import NO_SPEECH, Sentence, Transcript, Turns, Word, main_language
 
 
 class BundleWriter:
@@ -58,7 +58,7 @@ class BundleWriter:
                 if not event.final:
                     yield feed.summary(text, verdicts, final=False)
         if not (feed.spoken or isinstance(source, Transcript)):
-            feed.warn(f"{name_of(source)}: {transcription.NO_SPEECH}")
+            feed.warn(f"{name_of(source)}: {NO_SPEECH}")
         yield feed.summary(text, verdicts, final=True)
 
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-import regex
-
 from rbass.audio.buffer import AudioBuffer, Clip
 from rbass.options import RecognitionOptions
+from rbass.text.tokens import STOP
 from rbass.text.transcript import Word
 
 RECOGNISERS = {
@@ -19,7 +18,6 @@ RECOGNISERS = {
 BATCH = 8
 SURE = 0.9
 """The probability from which a language, or a full stop, is taken as certain."""
-STOP = regex.compile(r"(?V1)[\p{Sentence_Terminal}…]\W*$")
 
 
 class Transcribed(NamedTuple):

@@ -17,11 +17,10 @@ from rbass.runtime.progress import progress_in_time, say
 from rbass.speakers.labels import Speakers
 from rbass.storage.inputs import Media, name_of
 from rbass.text.clock import clock
-from rbass.text.transcript import Transcript, Word, main_language
+from rbass.text.transcript import NO_SPEECH, Transcript, Word, main_language
 
 _MOST_WORKERS = 4
 _FRAMES_TO_TELL_LANGUAGE = frames_in(4)
-NO_SPEECH = "No speech found"
 
 
 def workers_for(several_clips: bool) -> int:

@@ -74,7 +74,7 @@ class TwoPass:
         """For each passage of the draft, the whole sentences of accurate words that cover it."""
         starts = [self._buffer.time(clip[0]) for clip in self._clips]
         ranges = [
-            [max(bisect_right(starts, _middle(word)) - 1, 0) for word in (each[0], each[-1])]
+            [max(bisect_right(starts, word.middle) - 1, 0) for word in (each[0], each[-1])]
             for each in passages
         ]
         quoted: dict[int, list[Word]] = {}
@@ -160,7 +160,7 @@ class TwoPass:
 def _covering(units: list[list[Word]], passage: Sequence[Word]) -> list[Word]:
     """The words of the units that were spoken when the passage was."""
     start, end = passage[0].start, passage[-1].end
-    shared = [sum(start <= _middle(word) <= end for word in unit) for unit in units]
+    shared = [sum(start <= word.middle <= end for word in unit) for unit in units]
     enough = min(_LEAST_SHARED, max(shared, default=0)) or 1
     inside = [n for n, count in enumerate(shared) if count >= min(enough, len(units[n]) / 2)]
     return list(chain(*units[inside[0] : inside[-1] + 1])) if inside else []
@@ -168,10 +168,6 @@ def _covering(units: list[list[Word]], passage: Sequence[Word]) -> list[Word]:
 
 def _complete(part: Transcribed) -> bool:
     return part.closed and "?" not in part.words[-1].text
-
-
-def _middle(word: Word) -> float:
-    return (word.start + word.end) / 2
 
 
 def _key(clip: Clip) -> tuple[int, int]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import kaldi_native_fbank as knf
 import numpy as np
-from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 
 from rbass.audio.decode import SAMPLE_RATE, Samples
@@ -24,6 +23,7 @@ class SpeakerModel:
         """`name` is that of a hub model or a folder, with one ONNX file."""
         engines.configure()
         import onnxruntime
+        from huggingface_hub import snapshot_download
 
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads, settings.log_severity_level = engines.cores(), 4

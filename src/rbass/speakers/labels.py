@@ -5,7 +5,6 @@ from itertools import chain, pairwise
 from math import ceil
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from rbass.audio.buffer import FRAME_SECONDS, AudioBuffer
@@ -14,9 +13,9 @@ from rbass.options import RecognitionOptions
 from rbass.runtime.progress import progress
 from rbass.speakers.clustering import voices
 from rbass.speakers.embedding import Embeddings, load
+from rbass.text.tokens import STOP
 from rbass.text.transcript import Word
 
-_STOP = regex.compile(r"[\p{Sentence_Terminal}…]\W*$")
 _PAUSE_SECONDS, _LONGEST_SECONDS = 0.3, 3
 # Voices are found in the longer pieces, and in no more than this many, as the cost is cubic.
 _CLEAR_SECONDS, _MOST_CLUSTERED = 1, 1200
@@ -67,7 +66,7 @@ class Speakers:
 
 
 def _change_cost(before: Word, after: Word) -> float:
-    if _STOP.search(before.text):
+    if STOP.search(before.text):
         return _AT_SENTENCE_END
     return _AT_PAUSE if after.start - before.end >= _PAUSE_SECONDS else _ELSEWHERE
 

@@ -61,7 +61,6 @@ class Phrases:
             return np.nan_to_num([np.fmin(*sides), np.fmax(*sides)])
 
         self._holders = holders = np.bincount(self.phrase, minlength=len(keys))
-        of_sentences = self.mean_over_holders
         frequency = np.log(np.bincount(tokens, minlength=none))
         lengths = np.bincount(owners, minlength=count) + 3
         recurrence = np.log(holders[self.phrase]) * (self.kind[self.phrase] == 0)
@@ -76,9 +75,11 @@ class Phrases:
             "opening": np.exp(-places[earliest] / 50),
             "opening_of_long": np.exp(-places[earliest] / 50) * np.log(len(spoken) + 1),
             "lateness": np.log(places[earliest] + 10),
-            "announced": of_sentences(announces),
-            "among_topics": of_sentences(np.sqrt(topicality)),
-            "among_terms": of_sentences(np.bincount(owners, is_term[tokens], count) / lengths),
+            "announced": self.mean_over_holders(announces),
+            "among_topics": self.mean_over_holders(np.sqrt(topicality)),
+            "among_terms": self.mean_over_holders(
+                np.bincount(owners, is_term[tokens], count) / lengths
+            ),
         }
         for name, values in (
             ("frequency", frequency),

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from rbass.text.transcript import Sentence
+from rbass.text.transcript import NO_SPEECH, Sentence
 
 NOT_FOUND = "Nothing found, as no word of the question's subject was said"
 
@@ -56,7 +56,7 @@ class Summary:
 
     @property
     def why_empty(self) -> str:
-        return NOT_FOUND if any(NOT_FOUND in each for each in self.warnings) else "No speech found"
+        return NOT_FOUND if any(NOT_FOUND in each for each in self.warnings) else NO_SPEECH
 
     def __str__(self) -> str:
         return self.summary

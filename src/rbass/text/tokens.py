@@ -12,6 +12,8 @@ _WORD = regex.compile(
 )
 _WRITTEN_WORD = regex.compile(rf"(?V1)(?:{_UNSPACED}\p{{M}}*|[\S--{_UNSPACED}]+)\s*")
 _TERMINAL = r"(?:[^\P{Sentence_Terminal}.]|(?<!\. ?)\.)"
+STOP = regex.compile(r"(?V1)[\p{Sentence_Terminal}…]\W*$")
+"""How a recogniser ends a sentence, with an ellipsis too."""
 CLOSERS = r"[\p{Pe}\p{Pf}\p{Pi}\"'*_]*"
 """What may follow the mark that ends a sentence."""
 _MARK = regex.compile(rf"{_TERMINAL}(?!\.){CLOSERS}(?![a-zA-Z\d])")

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple, Self
 
+NO_SPEECH = "No speech found"
+
 
 class Word(NamedTuple):
     text: str
@@ -19,6 +21,10 @@ class Word(NamedTuple):
     """From 0 to 1, where a recogniser gave one."""
     language: str | None = None
     """Where a recogniser identified it. A recording may hold several."""
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
 
 
 def join(words: Iterable[Word]) -> str:

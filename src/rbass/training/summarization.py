@@ -51,8 +51,8 @@ class Summarization(Objective[Example]):
 
     def prepare(self, examples: Iterable[Example]) -> None:
         """Runs a frozen encoder ahead, as it is faster on many blocks than on one batch's."""
-        for some in batched(examples, _PREPARED_AT_ONCE):
-            if self._encodings:
+        if self._encodings:
+            for some in batched(examples, _PREPARED_AT_ONCE):
                 self._encodings.prepare(e.blocks[n] for e in some for n in self._wanted(e))
 
     def length(self, item: Example) -> int:

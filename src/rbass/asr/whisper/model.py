@@ -57,7 +57,7 @@ class Attempt(NamedTuple):
 
 
 class Whisper:
-    def __init__(self, name: str, workers: int, threads: int, translate: bool = False) -> None:
+    def __init__(self, name: str, workers: int, threads: int, translate: bool) -> None:
         """`workers` calls run at once, each on `threads` threads."""
         engines.configure()
         folder = converted(name)

@@ -6,7 +6,7 @@ from itertools import batched, islice
 import numpy as np
 import regex
 
-from rbass.asr.recogniser import BATCH, STOP, Recogniser, Transcribed
+from rbass.asr.recogniser import BATCH, Recogniser, Transcribed
 from rbass.asr.whisper import languages, retry
 from rbass.asr.whisper.model import Attempt, Encoded, Placed, load, prompt_for
 from rbass.asr.whisper.timing import PAUSE, timed
@@ -15,6 +15,7 @@ from rbass.audio.vad import VOICED
 from rbass.errors import InputError
 from rbass.options import RecognitionOptions
 from rbass.runtime.engines import cores
+from rbass.text.tokens import STOP
 from rbass.text.transcript import Word
 
 _RETRIES, _BEAM = 3, 4

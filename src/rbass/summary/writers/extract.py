@@ -152,7 +152,7 @@ def _lines(material: Material, quotations: Sequence[Quotation]) -> list[Line]:
     starts, ends = np.array([(s.start, s.end) for s in accurate]).reshape(-1, 2).T
     lines = [Line(sentence, False) for sentence in accurate]
     for words in material.sentences:
-        middles = np.array([[(word.start + word.end) / 2] for word in words])
+        middles = np.array([[word.middle] for word in words])
         if ((starts <= middles) & (middles <= ends)).any(1).mean() < 0.5:
             lines.append(Line(Sentence.of(words), True))
     return sorted(lines, key=lambda line: line.sentence.start or 0)

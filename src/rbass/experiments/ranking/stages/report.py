@@ -1,6 +1,5 @@
 """Scores the ranking's extracts, beside the opening and TextRank's at the same length."""
 
-import csv
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -16,7 +15,7 @@ from rbass.experiments.study import textrank
 from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge import rouge
 from rbass.runtime.progress import progress
-from rbass.storage.files import read_json, write_json
+from rbass.storage.files import read_json, write_csv, write_json
 from rbass.summary.ranking import Ranking
 from rbass.summary.select import choose
 from rbass.text.tokens import words
@@ -45,10 +44,7 @@ def run(job: Job, corpus: Path, ranking: Path, compare: CompareParams, seed: int
             rounded = {column: round(float(value), 2) for column, value in figures.items()}
             table.append(row | {"recordings": len(documents)} | rounded)
             print(f"{row['name']:<50}ROUGE-2{rounded['rouge_2']:>7.2f}")
-    with (job.out / "systems.csv").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, table[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(table)
+    write_csv(job.out / "systems.csv", table)
     write_json(job.out / "metrics.json", {row["name"]: row["rouge_2"] for row in table})
 
 

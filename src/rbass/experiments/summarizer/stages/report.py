@@ -1,6 +1,5 @@
 """Writes the table, the label statistics, the plots and the page."""
 
-import csv
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from rbass.experiments.summarizer.report.page import write_page
 from rbass.experiments.summarizer.report.plots import plot_relevance, plot_tradeoff
 from rbass.experiments.summarizer.stored import Examples, read_labels, read_outputs
 from rbass.params import DEFAULT_THRESHOLD
-from rbass.storage.files import read_json, write_json
+from rbass.storage.files import read_json, write_csv, write_json
 from rbass.workflow.job import Job
 
 
@@ -29,10 +28,7 @@ def run(
     table = [
         {key: _rounded(key, value) for key, value in row.items()} for row in evaluation["rows"]
     ]
-    with (job.out / "systems.csv").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, table[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(table)
+    write_csv(job.out / "systems.csv", table)
 
     folders = {"lexical": labels_lexical, "semantic": labels_semantic}
     statistics = label_statistics(
