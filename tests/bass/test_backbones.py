@@ -68,7 +68,7 @@ def test_the_hierarchical_search_scores_as_training_does():
     search = Search(backbone, FP32, 4)
     for memory, found in zip(memories, search(memories, params), strict=True):
         backbone.tokenize = lambda _, tokens=found.tokens: tokens
-        expected = backbone._teacher_forced([memory], [""])[0][0, : len(found.states)]
+        expected = backbone._teacher_forced([memory], [""], [""])[0][0, : len(found.states)]
         torch.testing.assert_close(
             search._decoder.logits(found.states), expected, atol=1e-4, rtol=0
         )

@@ -38,6 +38,20 @@ def test_cached_steps_equal_the_librarys_own_decoder(backbone):
     torch.testing.assert_close(torch.cat(stepped, dim=1), expected, atol=1e-4, rtol=1e-4)
 
 
+def test_queries_about_the_same_blocks_share_their_keys_and_get_their_own_tokens(backbone):
+    blocks, *others = reversed(memories(backbone, 3))
+    queries = [torch.randn(size, blocks[0].shape[1]) * 3 for size in (2, 5, 3)]
+    given = [[queries[0], *blocks], *others, *([each, *blocks] for each in queries[1:])]
+    cache = CachedDecoder(backbone.decoder_parts(), FP32).start([given[0], *given[3:]], beams=2)
+    assert [group.memory.shape[2] for group in cache.groups] == [1]
+    search, params = Search(backbone, FP32, 8), SearchParams(beam=2, max_tokens=6)
+    prompts = [" ".join(WORDS[:n]) for n in range(len(given))]
+    for parts, prompt, found in zip(given, prompts, search(given, params, prompts), strict=True):
+        (alone,) = search([parts], params, [prompt])
+        assert found.tokens == alone.tokens
+        torch.testing.assert_close(found.states, alone.states, atol=1e-4, rtol=1e-4)
+
+
 def test_no_summary_ends_before_its_least_length(backbone):
     search, given = Search(backbone, FP32, 4), memories(backbone, 3)
     # Only a beam as wide as this is sure to hold an untrained model's end token.
@@ -47,13 +61,14 @@ def test_no_summary_ends_before_its_least_length(backbone):
     assert all(len(each.tokens) >= 5 for each in longer)
 
 
-def plain_search(backbone, memory, params):
+def plain_search(backbone, memory, params, prompt=""):
     """No cache and no batch: the definition that the fast search must agree with."""
     running, best = [(0.0, [])], (-torch.inf, None)
+    opening = [backbone.start_token, *(backbone.tokenize(prompt) if prompt else ())]
     for step in range(params.max_tokens):
         candidates = []
         for score, tokens in running:
-            inputs = torch.tensor([[backbone.start_token, *tokens]])
+            inputs = torch.tensor([[*opening, *tokens]])
             scores = (
                 backbone.logits(*pad([torch.cat(memory)]), inputs)[0, -1].log_softmax(-1).tolist()
             )
@@ -79,6 +94,25 @@ def test_batched_search_equals_the_plain_one(backbone, beam, ngram):
     found = Search(backbone, FP32, 8)(given, params)
     assert [each.tokens for each in found] == [plain_search(backbone, m, params) for m in given]
     assert any(each.tokens for each in found)
+
+
+@pytest.mark.parametrize(("beam", "ngram"), [(1, 0), (3, 1), (3, 2)])
+def test_each_text_continues_its_own_prompt(backbone, beam, ngram):
+    params = SearchParams(beam=beam, length_bonus=1.5, max_tokens=6, no_repeat_ngram=ngram)
+    given, prompts = memories(backbone, 5), [" ".join(WORDS[n : 2 * n]) for n in range(5)]
+    found = [each.tokens for each in Search(backbone, FP32, 8)(given, params, prompts)]
+    pairs = zip(given, prompts, strict=True)
+    assert found == [plain_search(backbone, memory, params, prompt) for memory, prompt in pairs]
+
+
+def test_a_prompt_is_read_but_not_scored(backbone):
+    given, prompt, text = memories(backbone, 1), " ".join(WORDS[:3]), " ".join(WORDS[3:5])
+    opening, tokens = backbone.tokenize(prompt), backbone.tokenize(f" {text}")
+    read = torch.tensor([[backbone.start_token, *opening, *tokens]])
+    logits = backbone.logits(*pad([torch.cat(given[0])]), read)[0, len(opening) :]
+    loss = torch.nn.functional.cross_entropy(logits, torch.tensor([*tokens, backbone.end_token]))
+    torch.testing.assert_close(backbone.text_loss(given, [text], 0.0, [prompt]), loss)
+    torch.testing.assert_close(backbone.each_loss(given, text, prompt)[0], loss)
 
 
 def test_a_hypothesis_carries_the_states_that_produced_it(backbone):

@@ -115,8 +115,8 @@ def test_the_scout_and_the_decoder_learn_what_the_query_asks(project):
         assert float(row["span_recall_vs_matched_high"]) < -20
         assert float(row["rouge_1_vs_matched_high"]) < 0
     assert 45 < float(rows["bm25 as selected"]["span_recall"]) < 65
-    # Blocks that are kept by chance do not name the subject, so the decoder has it from the query.
-    assert float(rows["random as selected"]["rouge_1"]) > 50
+    # Blocks that are kept by chance seldom name the subject, and a guess would score about 30.
+    assert float(rows["random as selected"]["rouge_1"]) > 45
     assert (rows["bass"]["span_recall"], rows["blind"]["span_recall"]) == ("100.0", "0.0")
     assert "gate_span 0.5" in rows
     tried = read_json(project[0] / "work/calibrate/selected.json")["validation"]

@@ -68,6 +68,11 @@ class Example:
         return replace(self, blocks=[Block(self.id, 0, self.text, frames)])
 
 
+def prompt_of(query: Block | None) -> str:
+    """What the decoder reads before it writes. In the memory alone, a query is easily ignored."""
+    return f"{query.text} Answer:" if query else ""
+
+
 class Output(BaseModel):
     """One system's output for one recording."""
 

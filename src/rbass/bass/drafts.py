@@ -36,7 +36,8 @@ class Drafts:
         }
         if new:
             started = time.perf_counter()
-            found = self._search([each.memory.parts for each in new.values()], self._params)
+            memories = [each.memory.parts for each in new.values()]
+            found = self._search(memories, self._params, [each.prompt for each in new.values()])
             seconds = (time.perf_counter() - started) / len(new)
             self._drafts.update(
                 zip(new, (Draft(each.states, seconds) for each in found), strict=True)

@@ -26,14 +26,15 @@ class Inference:
 
     def summaries(self, recordings: Sequence[RecordingState]) -> list[str]:
         index, params = self.bundle.retrieval, self.bundle.search
+        prompts = [each.prompt for each in recordings]
         if not (index and recordings):
-            return self.search.texts([each.memory.parts for each in recordings], params)
+            return self.search.texts([each.memory.parts for each in recordings], params, prompts)
         if not params.own_vote:
             neighbours = index.neighbours([each.lookup for each in recordings])
             if all(each.summaries for each in neighbours):
                 return [each.minimum_risk() for each in neighbours]
         memories, neighbours = with_neighbours(recordings, index, self.encode)
-        pairs = zip(neighbours, self.search.texts(memories, params), strict=True)
+        pairs = zip(neighbours, self.search.texts(memories, params, prompts), strict=True)
         return [each.minimum_risk(own, params.own_vote) for each, own in pairs]
 
 

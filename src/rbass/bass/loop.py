@@ -9,7 +9,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from rbass.bass.blocks import Block, Example
+from rbass.bass.blocks import Block, Example, prompt_of
 from rbass.bass.memory import Memory
 from rbass.bass.retrieval.copies import Lookup, checksum
 from rbass.params import DEFAULT_THRESHOLD
@@ -41,6 +41,10 @@ class RecordingState:
     def name(self) -> str:
         """Of the recording, or of its query."""
         return (self.query or self.blocks[0]).recording
+
+    @property
+    def prompt(self) -> str:
+        return prompt_of(self.query)
 
     @property
     def key(self) -> MemoryKey:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import batched
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from rbass.bass.drafts import Drafts
 from rbass.bass.encodings import Encodings
 from rbass.bass.inference import Inference
 from rbass.bass.loop import MemoryKey, RecordingState, read_through
+from rbass.bass.memory import Memory
 from rbass.bass.policies.base import AfterEncoder, BeforeEncoder
 from rbass.bass.policies.controls import Kept, best_blocks
 from rbass.bass.policies.thresholds import accepted
@@ -125,6 +126,11 @@ class Sweep:
                 RecordingState.of(self._examples[n], self._empty, wanted=kept) for n, kept in batch
             ]
             read_through(states, self._encodings)
+            # As the same tensors, a recording's blocks are attended to once for all its queries.
+            first: dict[MemoryKey, Memory] = {}
+            for each in states:
+                shared = first.setdefault(self._blocks_key(each.key), each.memory)
+                each.memory = replace(shared, query=each.memory.query)
             started = time.perf_counter()
             texts = self._inference.summaries(states)
             seconds = (time.perf_counter() - started) / len(batch)
@@ -138,12 +144,18 @@ class Sweep:
         for name, kept in keys:
             blocks = [self._examples[name].blocks[index] for index in kept]
             size = min(self._encodings.positions(blocks), self._empty.size)
-            if not batches or size > room or len(batches[-1]) == self._search.batch_size:
+            held = set(map(self._blocks_key, batches[-1])) if batches else set()
+            new = self._blocks_key((name, kept)) not in held
+            if not batches or new * size > room or len(batches[-1]) == self._search.batch_size:
                 batches.append([])
-                room = self._search.capacity
+                room, new = self._search.capacity, True
             batches[-1].append((name, kept))
-            room -= size
+            room -= new * size
         return batches
+
+    def _blocks_key(self, key: MemoryKey) -> MemoryKey:
+        """The same for all of a recording's queries that keep the same blocks."""
+        return self._examples[key[0]].blocks[0].recording, key[1]
 
 
 @dataclass(kw_only=True)

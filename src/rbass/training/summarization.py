@@ -103,6 +103,7 @@ class Summarization(Objective[Example]):
                     self._memories(updated),
                     [targets[recording.name] for recording in updated],
                     self._params.label_smoothing,
+                    [recording.prompt for recording in updated],
                 )
             yield loss * len(updated) / sum(map(len, wanted))
 
@@ -123,10 +124,10 @@ class Summarization(Objective[Example]):
         last = [example.blocks[blocks[-1]] for example, blocks in zip(batch, wanted, strict=True)]
         for recording, block, states in zip(recordings, last, self._encode(last), strict=True):
             recording.keep(block, states)
-        memories = self._memories(recordings)
+        memories, prompts = self._memories(recordings), [each.prompt for each in recordings]
         with self._runtime.autocast():
             texts = [targets[example.id] for example in batch]
-            loss = self._backbone.text_loss(memories, texts, smoothing)
+            loss = self._backbone.text_loss(memories, texts, smoothing, prompts)
         yield loss
 
     def _states(

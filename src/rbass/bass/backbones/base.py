@@ -120,10 +120,14 @@ class Backbone(nn.Module, ABC):
         return Memory(size, self.fold if self.updater == "gated" else None)
 
     def text_loss(
-        self, memories: Sequence[Parts], texts: Sequence[str], smoothing: float
+        self,
+        memories: Sequence[Parts],
+        texts: Sequence[str],
+        smoothing: float,
+        prompts: Sequence[str] = (),
     ) -> Tensor:
-        """Mean cross-entropy per token of each text, given its memory."""
-        logits, expected = self._teacher_forced(memories, texts)
+        """Mean cross-entropy per token of each text, given its memory and any prompt."""
+        logits, expected = self._teacher_forced(memories, texts, prompts or [""] * len(texts))
         return nn.functional.cross_entropy(
             logits.flatten(0, 1),
             expected.flatten(),
@@ -131,26 +135,35 @@ class Backbone(nn.Module, ABC):
             label_smoothing=smoothing,
         )
 
-    def each_loss(self, memories: Sequence[Parts], text: str) -> Tensor:
+    def each_loss(self, memories: Sequence[Parts], text: str, prompt: str = "") -> Tensor:
         """One text's cross-entropy per token, under each memory."""
-        logits, expected = self._teacher_forced(memories, [text] * len(memories))
+        count = len(memories)
+        logits, expected = self._teacher_forced(memories, [text] * count, [prompt] * count)
         losses = nn.functional.cross_entropy(
             logits.flatten(0, 1), expected.flatten(), reduction="none"
         )
-        return losses.view(expected.shape).mean(dim=1)
+        return losses.view(expected.shape).sum(dim=1) / (expected != _IGNORED).sum(dim=1)
+
+    def prompt_tokens(self, prompt: str, written: int) -> list[int]:
+        """As many as leave room for the tokens to be written."""
+        return self.tokenize(prompt)[: self.most_tokens - written] if prompt else []
 
     def _memory_mask(self, memories: Sequence[Parts], padding: Tensor, tokens: int) -> Tensor:
         return padding
 
     def _teacher_forced(
-        self, memories: Sequence[Parts], texts: Sequence[str]
+        self, memories: Sequence[Parts], texts: Sequence[str], prompts: Sequence[str]
     ) -> tuple[Tensor, Tensor]:
-        targets = [
-            torch.tensor([self.start_token, *tokens, self.end_token])
-            for tokens in self.tokenize_checked(texts)
-        ]
-        inputs, _ = pad([target[:-1] for target in targets], self.end_token)
-        expected, _ = pad([target[1:] for target in targets], _IGNORED)
+        pairs = zip(prompts, texts, strict=True)
+        tokenized = self.tokenize_checked(
+            [f" {text}" if before else text for before, text in pairs]
+        )
+        read, scored = [], []
+        for prompt, tokens in zip(prompts, tokenized, strict=True):
+            given = self.prompt_tokens(prompt, len(tokens))
+            read.append(torch.tensor([self.start_token, *given, *tokens]))
+            scored.append(torch.tensor([*[_IGNORED] * len(given), *tokens, self.end_token]))
+        inputs, expected = pad(read, self.end_token)[0], pad(scored, _IGNORED)[0]
         memory, mask = pad(
             [torch.cat(list(parts)) for parts in memories], multiple=_MEMORY_MULTIPLE
         )

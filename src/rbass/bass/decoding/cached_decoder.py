@@ -4,10 +4,12 @@ A recording's beams are the queries of one attention, to its memory and to its p
 holds the tokens of all its beams, and a mask shows each beam its own, so no key is ever moved.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 
 import torch
 from torch import Tensor, nn
@@ -71,11 +73,18 @@ class DecoderParts:
 
 @dataclass
 class _Group:
-    """Neighbouring recordings whose memories pad to one length, and so attend in one call."""
+    """Neighbouring recordings that attend in one call, as their memories pad to one length.
+
+    Queries about the same blocks share one row of memory instead, and masks hide each other's.
+    """
 
     memory: Tensor
     """(layers, keys and values, recordings, heads, positions, head width)."""
     mask: Tensor
+
+    def only(self, kept: Tensor) -> "_Group":
+        unchanged = self.memory.shape[2] == 1 or kept.all()
+        return _Group(self.memory if unchanged else self.memory[:, :, kept], self.mask[kept])
 
 
 @dataclass
@@ -96,9 +105,7 @@ class Cache:
         self.past, self.ancestry = self.past[:, :, recordings], self.ancestry[recordings]
         masks = recordings.split([len(group.mask) for group in self.groups])
         self.groups = [
-            group if kept.all() else _Group(group.memory[:, :, kept], group.mask[kept])
-            for group, kept in zip(self.groups, masks, strict=True)
-            if kept.any()
+            group.only(kept) for group, kept in zip(self.groups, masks, strict=True) if kept.any()
         ]
 
 
@@ -161,7 +168,14 @@ def _function(runtime: Runtime, *layers: nn.Linear) -> Function:
 
 def _attend(attention: Attention, queries: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
     keys, values = memory.unbind()
-    return attend(queries, keys, values, mask, attention.scale)
+    if len(keys) == len(queries):
+        return attend(queries, keys, values, mask, attention.scale)
+    recordings, _, beams, _ = queries.shape
+    queries, mask = (
+        each.transpose(0, 1).flatten(1, 2)[None]
+        for each in (queries, mask.expand(-1, 1, beams, -1))
+    )
+    return attend(queries, keys, values, mask, attention.scale).view(recordings, beams, -1)
 
 
 class CachedDecoder:
@@ -178,11 +192,12 @@ class CachedDecoder:
         self.logits = Projection(parts.output_weight, parts.output_bias, runtime)
 
     def start(self, memories: Sequence[Parts], beams: int) -> Cache:
-        """Fastest when the memories are in order of length."""
-        groups = [
-            self._group(list(some), length, beams)
-            for length, some in groupby(memories, padded_length)
-        ]
+        """Fastest when the memories are sorted by `group_keys`."""
+        groups = []
+        keyed = zip(self.group_keys(memories), memories, strict=True)
+        for (shared, length), some in groupby(keyed, itemgetter(0)):
+            members = [parts for _, parts in some]
+            groups.append(self._shared(members) if shared else self._group(members, length, beams))
         layers, _, _, heads, _, width = groups[0].memory.shape
         past = groups[0].memory.new_empty(layers, 2, len(memories), heads, 0, width)
         return Cache(past, past.new_empty(len(memories), beams, 0), groups)
@@ -205,6 +220,28 @@ class CachedDecoder:
             groups = [(group.memory[number], group.mask) for group in cache.groups]
             states = layer.step(states, cache.past[number], new, mask, groups)
         return self._parts.finish(states)
+
+    def group_keys(self, memories: Sequence[Parts]) -> list[tuple[bool, int]]:
+        """For memories that differ only in their first part, True and the first one's position.
+        For the others, False and their padded length."""
+        rests = [tuple(map(id, parts[1:])) for parts in memories]
+        counts, shares = Counter(rests), not self._parts.layers[0].cross.second
+        return [
+            (True, rests.index(rest))
+            if shares and rest and counts[rest] > 1
+            else (False, padded_length(parts))
+            for rest, parts in zip(rests, memories, strict=True)
+        ]
+
+    def _shared(self, memories: Sequence[Parts]) -> _Group:
+        firsts = [parts[0] for parts in memories]
+        union = [*firsts, *memories[0][1:]]
+        group = self._group([union], padded_length(union), 1)
+        mask, edges = group.mask.repeat(len(firsts), 1, 1, 1), [0, *accumulate(map(len, firsts))]
+        mask[..., : edges[-1]] = -torch.inf
+        for row, (start, end) in enumerate(pairwise(edges)):
+            mask[row, ..., start:end] = 0
+        return _Group(group.memory, mask)
 
     def _group(self, memories: Sequence[Parts], length: int, beams: int) -> _Group:
         projected = [[self._keys_and_values(part) for part in parts] for parts in memories]

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 
 from rbass.bass.backbones.base import Backbone
-from rbass.bass.decoding.cached_decoder import CachedDecoder, padded_length
+from rbass.bass.decoding.cached_decoder import CachedDecoder
 from rbass.nn.device import Runtime
-from rbass.nn.padding import Parts
+from rbass.nn.padding import Parts, pad
 from rbass.params import SearchParams
 
 # Finished recordings leave the batch once they are this share of it: each removal copies caches.
@@ -28,7 +28,7 @@ _MEMORY_BYTES = {"cpu": 2 * 2**30, "cuda": 8 * 2**30}
 class Hypothesis:
     tokens: list[int]
     states: Tensor
-    """The decoder's last layer before each token, the end token included."""
+    """The decoder's last layer before each token, those of any prompt and the end included."""
 
 
 @dataclass
@@ -36,6 +36,8 @@ class _Beams:
     """The state of a search, with a row for each recording."""
 
     recordings: Tensor
+    prompts: Tensor
+    """The tokens that the first steps must choose, then -1."""
     scores: Tensor
     paths: Tensor
     """(recordings, beams, steps, 2): each token, and the place of its states in the history."""
@@ -60,43 +62,60 @@ class Search:
         """The positions that a batch's memories should stay within."""
         self.check_every = 1 if runtime.device.type == "cpu" else _GPU_STEPS_UNCHECKED
 
-    def __call__(self, memories: Sequence[Parts], params: SearchParams) -> list[Hypothesis]:
-        order = sorted(range(len(memories)), key=lambda each: padded_length(memories[each]))
+    def __call__(
+        self, memories: Sequence[Parts], params: SearchParams, prompts: Sequence[str] = ()
+    ) -> list[Hypothesis]:
+        """The best text for each memory, which continues its prompt."""
+        given = [
+            torch.tensor(self._backbone.prompt_tokens(each, params.max_tokens), dtype=torch.long)
+            for each in prompts or [""] * len(memories)
+        ]
+        order = sorted(range(len(memories)), key=self._decoder.group_keys(memories).__getitem__)
         found: dict[int, Hypothesis] = {}
         for batch in batched(order, self.batch_size):
-            searched = self._search([memories[each] for each in batch], params)
+            forced = pad([given[each] for each in batch], -1)[0].to(self._device)
+            searched = self._search([memories[each] for each in batch], forced, params)
             found.update(zip(batch, searched, strict=True))
         return [found[each] for each in range(len(memories))]
 
-    def texts(self, memories: Sequence[Parts], params: SearchParams) -> list[str]:
-        return [self._backbone.detokenize(best.tokens) for best in self(memories, params)]
+    def texts(
+        self, memories: Sequence[Parts], params: SearchParams, prompts: Sequence[str] = ()
+    ) -> list[str]:
+        return [self._backbone.detokenize(best.tokens) for best in self(memories, params, prompts)]
 
     @torch.no_grad()
-    def _search(self, memories: list[Parts], params: SearchParams) -> list[Hypothesis]:
+    def _search(
+        self, memories: list[Parts], prompts: Tensor, params: SearchParams
+    ) -> list[Hypothesis]:
         end = self._backbone.end_token
         cache = self._decoder.start(memories, params.beam)
-        beams = self._first_beams(len(memories), params)
+        beams = self._first_beams(prompts, params)
         chosen = torch.full_like(beams.scores, self._backbone.start_token, dtype=torch.long)
         history: list[Tensor] = []
         place = 0
         results: dict[int, Tensor] = {}
-        for step in range(params.max_tokens):
+        for step in range(beams.paths.shape[2]):
             states = self._decoder.step(chosen, cache)
             history.append(states.flatten(0, 1))
             log_probabilities = self._decoder.logits(states).float().log_softmax(-1)
-            _forbid_repeats(log_probabilities, beams.paths[:, :, :step, 0], params.no_repeat_ngram)
-            if step < params.min_tokens:
-                log_probabilities[..., end] = -torch.inf
+            so_far = beams.paths[:, :, :step, 0]
+            _forbid_repeats(log_probabilities, so_far, params.no_repeat_ngram, end)
+            written = step - (beams.prompts >= 0).sum(dim=1, keepdim=True)
+            log_probabilities[..., end].masked_fill_(written < params.min_tokens, -torch.inf)
+            if step < prompts.shape[1]:
+                _force(log_probabilities, beams.prompts[:, step])
             scores, parents, chosen = _best_continuations(log_probabilities, beams.scores)
             scores += params.length_bonus
             cache.follow(parents)
             rows = torch.arange(len(scores), device=self._device)
             beams.paths = beams.paths[rows[:, None], parents]
             places = place + rows[:, None] * params.beam + parents
-            beams.paths[:, :, step] = torch.stack([chosen, places], dim=-1)
+            # As end tokens, a prompt's are left out of the text, which may repeat them.
+            noted = chosen.masked_fill(written < 0, end)
+            beams.paths[:, :, step] = torch.stack([noted, places], dim=-1)
             place += chosen.numel()
 
-            steps_left = params.max_tokens - 1 - step
+            steps_left = params.max_tokens - 1 - written
             ended = (chosen == end) | (steps_left == 0)
             ended_scores, ended_beams = scores.masked_fill(~ended, -torch.inf).max(dim=1)
             better = (ended_scores > beams.best_scores)[:, None, None]
@@ -107,7 +126,7 @@ class Search:
                 continue
             # An open hypothesis can gain no more than the bonus for each step left, so stopping
             # here gives the tokens of a search that runs to its limit, as ESPnet's does.
-            reach = beams.scores.amax(dim=1) + max(params.length_bonus, 0) * steps_left
+            reach = beams.scores.amax(dim=1) + max(params.length_bonus, 0) * steps_left[:, 0]
             unfinished = reach > beams.best_scores
             if not (count := int(unfinished.sum())):
                 break
@@ -124,13 +143,14 @@ class Search:
             for _, path in sorted(results.items())
         ]
 
-    def _first_beams(self, count: int, params: SearchParams) -> _Beams:
+    def _first_beams(self, prompts: Tensor, params: SearchParams) -> _Beams:
+        count, steps = len(prompts), prompts.shape[1] + params.max_tokens
         scores = torch.full((count, params.beam), -torch.inf, device=self._device)
-        paths = torch.full((count, params.beam, params.max_tokens, 2), -1, device=self._device)
+        paths = torch.full((count, params.beam, steps, 2), -1, device=self._device)
         best_scores = scores[:, 0].clone()
         scores[:, 0] = 0
         recordings = torch.arange(count, device=self._device)
-        return _Beams(recordings, scores, paths, best_scores, paths[:, 0].clone())
+        return _Beams(recordings, prompts, scores, paths, best_scores, paths[:, 0].clone())
 
 
 def _best_continuations(log_probabilities: Tensor, scores: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -156,10 +176,17 @@ def _top(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
     return best, candidates.gather(-1, places)
 
 
-def _forbid_repeats(log_probabilities: Tensor, tokens: Tensor, size: int) -> None:
+def _force(log_probabilities: Tensor, tokens: Tensor) -> None:
+    """Leaves each recording no choice but its token, unless that is -1."""
+    tokens = tokens[:, None, None]
+    vocabulary = torch.arange(log_probabilities.shape[-1], device=tokens.device)
+    log_probabilities.masked_fill_(tokens >= 0, -torch.inf).masked_fill_(vocabulary == tokens, 0)
+
+
+def _forbid_repeats(log_probabilities: Tensor, tokens: Tensor, size: int, end: int) -> None:
     if not size or tokens.shape[-1] < size:
         return
     ngrams = tokens.unfold(-1, size, 1)
     ending = tokens[..., None, tokens.shape[-1] - size + 1 :]
-    repeats = (ngrams[..., :-1] == ending).all(dim=-1)
+    repeats = (ngrams[..., :-1] == ending).all(dim=-1) & (ngrams[..., -1] != end)
     log_probabilities.scatter_add_(-1, ngrams[..., -1], torch.where(repeats, -torch.inf, 0.0))

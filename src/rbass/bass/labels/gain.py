@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from rbass.bass.backbones.base import Backbone
-from rbass.bass.blocks import Block, Example
+from rbass.bass.blocks import Block, Example, prompt_of
 from rbass.bass.encodings import frozen_encoder
 from rbass.nn.device import Runtime
 from rbass.nn.padding import Parts
@@ -45,7 +45,9 @@ class GainScorer:
         def losses(memories: Sequence[Parts]) -> Tensor:
             with self._runtime.autocast():
                 each_loss = [
-                    self._backbone.each_loss([[*query, *memory] for memory in memories], text)
+                    self._backbone.each_loss(
+                        [[*query, *memory] for memory in memories], text, prompt_of(example.query)
+                    )
                     for example, query in zip(examples, queries, strict=True)
                     for text in example.summaries
                 ]
