@@ -1,6 +1,6 @@
 .PHONY: install demo test test-quick test-cluster images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-WITH_MODELS = api asr bass bench e2e punctuation released runtime/test_convert.py training \
+WITH_MODELS = api asr bass bench e2e llm/test_engines.py punctuation released runtime/test_convert.py training \
 	experiments/test_preflight.py metrics/test_embedding_scores.py metrics/test_unieval.py
 
 install: .venv/installed

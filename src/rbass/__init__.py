@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rbass.api import Summarizer, stream, summarize, transcribe
+    from rbass.api.notetaking import ask, notes
     from rbass.errors import InputError
     from rbass.summary.result import Summary
     from rbass.text.transcript import Transcript
@@ -18,6 +19,8 @@ __all__ = [
     "Summarizer",
     "Summary",
     "Transcript",
+    "ask",
+    "notes",
     "stream",
     "summarize",
     "transcribe",
@@ -28,4 +31,5 @@ def __getattr__(name: str) -> object:
     """Imports on first use, so that the command starts at once."""
     if name not in __all__:
         raise AttributeError(f"module 'rbass' has no attribute {name!r}")
-    return getattr(import_module("rbass.api"), name)
+    module = "rbass.api.notetaking" if name in ("ask", "notes") else "rbass.api"
+    return getattr(import_module(module), name)

@@ -14,6 +14,7 @@ RECOGNISER = "openai/whisper-small"
 ENGLISH_DRAFT, OTHER_DRAFT = "openai/whisper-tiny", "openai/whisper-base"
 REWRITER = "facebook/bart-large-cnn"
 SPEAKER_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
+LLM, TEMPLATE = "ibm-granite/granite-3.3-2b-instruct", "general"
 _LONGEST_QUERY = 200
 
 
@@ -33,8 +34,8 @@ class RecognitionOptions:
     """Names and terms: the recogniser is shown their spelling, and the ranking favours them."""
     recogniser: str = RECOGNISER
     """The accurate Whisper model, by hub name or folder."""
-    speakers: bool | int = False
-    """Whether to label who speaks, or how many do."""
+    speakers: bool | int | None = False
+    """Whether to label who speaks, or how many do. With None, only notes do."""
     names: Sequence[str] = ()
     """The speakers' labels, in the order in which they first speak. They turn `speakers` on."""
     speaker_model: str = field(
@@ -46,7 +47,7 @@ class RecognitionOptions:
             given = getattr(self, key)
             listed = given.split(",") if isinstance(given, str) else given
             object.__setattr__(self, key, tuple(filter(None, map(str.strip, listed))))
-        if self.speakers is not False and self.speakers < 1:
+        if type(self.speakers) is int and self.speakers < 1:
             raise InputError("speakers: their number must be 1 or more")
         if self.names and not self.speakers:
             object.__setattr__(self, "speakers", True)
@@ -105,6 +106,32 @@ class Options(RecognitionOptions):
             translate=False,
             draft=None,
             recogniser=RECOGNISER,
-            speakers=False,
+            speakers=self.speakers and False,
             names=(),
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class WritingOptions(Options):
+    """Which language model writes, for `ask`."""
+
+    llm: str = LLM
+    """A hub name, a folder, a GGUF file, or the address of a server."""
+    llm_model: str | None = None
+    """The model to ask a server for."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.model or self.abstractive or self.sentences or self.words:
+            raise InputError("model, abstractive, sentences and words are options of summarize")
+
+
+@dataclass(frozen=True, kw_only=True)
+class NotesOptions(WritingOptions):
+    template: str | Path = TEMPLATE
+    speakers: bool | int | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.about:
+            raise InputError("about: notes are of the whole; use ask for a question")

@@ -36,6 +36,7 @@ def cli(*arguments, cwd=None, check=True, env=None):
         patch.object(sys, "argv", ["rbass", *map(str, arguments)]),
         patch("rbass.cli.pipeline.unwind_on_signals"),
         patch("rbass.cli.recordings.unwind_on_signals"),
+        patch("rbass.cli.summaries.unwind_on_signals"),
         patch("rbass.runtime.engines.take_over_allocator"),
         redirect_stdout(out),
         redirect_stderr(err),

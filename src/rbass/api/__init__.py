@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, Self, TypedDict, Unpack
 
 from rbass.errors import InputError
 from rbass.options import Options, RecognitionOptions
@@ -14,7 +14,7 @@ from rbass.runtime.extras import require_extra
 from rbass.storage.inputs import Source, name_of, opened
 from rbass.summary.result import Summary
 from rbass.summary.writers import Writer
-from rbass.summary.writers.extract import ExtractWriter
+from rbass.summary.writers.extract import ExtractWriter, Split
 from rbass.text.clock import seconds_in
 from rbass.text.readers import is_transcript, parse_transcript, read_transcript
 from rbass.text.sentences import excerpt, split
@@ -32,7 +32,7 @@ class RecognitionArguments(TypedDict, total=False):
     end: float | str | None
     terms: Sequence[str]
     recogniser: str
-    speakers: bool | int
+    speakers: bool | int | None
     names: Sequence[str]
     speaker_model: str
 
@@ -51,7 +51,7 @@ class Arguments(RecognitionArguments, total=False):
     punctuator: str | Path | None
 
 
-def _in_seconds(options: Mapping[str, Any]) -> dict[str, Any]:
+def in_seconds(options: Mapping[str, Any]) -> dict[str, Any]:
     """Times may be given as a player shows them."""
     written = (edge for edge in ("start", "end") if isinstance(options.get(edge), str))
     return {**options, **{edge: seconds_in(options[edge]) for edge in written}}
@@ -61,7 +61,7 @@ class Summarizer:
     """Summarizes any number of inputs, and loads a trained model for them once."""
 
     def __init__(self, **options: Unpack[Arguments]) -> None:
-        self._options = Options(**_in_seconds(options))
+        self._options = Options(**in_seconds(options))
 
     def summarize(self, source: Source | Transcript) -> Summary:
         """`source` is a `Transcript`, or a recording or transcript as a path or a binary file."""
@@ -80,7 +80,7 @@ class Summarizer:
         """Loads any trained model now, rather than at the first input."""
         _ = self._writer
 
-    def for_text(self) -> "Summarizer":
+    def for_text(self) -> Self:
         """With the same models, and without the options that only a recording uses."""
         self.load()
         twin = copy(self)
@@ -89,7 +89,7 @@ class Summarizer:
 
     @cached_property
     def _writer(self) -> Writer:
-        options, kind, splitter = self._options, ExtractWriter, split
+        options, splitter = self._options, split
         if options.model:
             require_extra("train", "a trained model")
             from rbass.api.bundles import fetched
@@ -102,11 +102,14 @@ class Summarizer:
             from rbass.punctuation.punctuator import Punctuator
 
             splitter = Punctuator.load(Path(options.punctuator)).split
-        if options.abstractive:
+        return self._untrained_writer(splitter)
+
+    def _untrained_writer(self, splitter: Split) -> Writer:
+        if self._options.abstractive:
             from rbass.summary.writers.abstract import AbstractWriter
 
-            kind = AbstractWriter
-        return kind(options, splitter)
+            return AbstractWriter(self._options, splitter)
+        return ExtractWriter(self._options, splitter)
 
     def _read(self, source: Source | Transcript, live: bool) -> Iterator[Summary]:
         if isinstance(source, Transcript):
@@ -160,4 +163,4 @@ def transcribe(source: Source, **options: Unpack[RecognitionArguments]) -> Trans
     with opened(source) as media:
         if is_transcript(media):
             raise InputError(f"{name_of(media)}: not a recording")
-        return transcription.transcribe(media, RecognitionOptions(**_in_seconds(options)))
+        return transcription.transcribe(media, RecognitionOptions(**in_seconds(options)))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from rbass.cli import bench, check, pipeline, recordings, score
+from rbass.cli import bench, check, notes, pipeline, recordings, score
 from rbass.cli.process import occupy_closed_streams
 from rbass.errors import InputError, explain, printable
 
@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(recordings.app)
+app.add_typer(notes.app)
 app.add_typer(pipeline.app)
 app.add_typer(check.app)
 app.add_typer(score.app)

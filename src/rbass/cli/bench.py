@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from rbass.options import RECOGNISER
+from rbass.options import LLM, RECOGNISER, TEMPLATE
 from rbass.runtime.extras import require_extra
 
 app = typer.Typer(help="Time rbass beside a peer, in one run.", no_args_is_help=True)
@@ -81,6 +81,19 @@ def summarize(
 ) -> None:
     """Summarizing a recording against transcribing it with faster-whisper."""
     _report("summarize", threads, as_json, audio, repeats, reference, recogniser)
+
+
+@app.command()
+def notes(
+    file: Annotated[Path, Argument(help="A transcript, or a recording.")],
+    template: Annotated[str, Option(help="On both sides.")] = TEMPLATE,
+    llm: Annotated[str, Option(help="On both sides.")] = LLM,
+    repeats: Repeats = 1,
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Notes from the passages that are kept, against notes from all of them."""
+    _report("notes", threads, as_json, file, repeats, template, llm)
 
 
 def _report(name: str, threads: int | None, as_json: bool, *arguments: object) -> None:

@@ -10,7 +10,16 @@ from typing import Any
 from rbass.cli.tasks import STDIN
 from rbass.storage.files import sha256
 
-_MODEL_OPTIONS = ("model", "punctuator", "recogniser", "draft", "rewriter", "speaker_model")
+_MODEL_OPTIONS = (
+    "model",
+    "punctuator",
+    "recogniser",
+    "draft",
+    "rewriter",
+    "speaker_model",
+    "llm",
+    "template",
+)
 # Down to bundle/encoder/config.json, and not through all of a folder that was named by mistake.
 _DEPTHS = (1, 2, 3)
 
@@ -43,13 +52,14 @@ def model_files(options: Mapping[str, Any]) -> list[Path]:
 
 
 def _folders(options: Mapping[str, Any]) -> dict[str, Path]:
+    """Or single files."""
     given = {key: options.get(key) or "" for key in _MODEL_OPTIONS}
-    return {key: Path(name) for key, name in given.items() if os.path.isdir(name)}
+    return {key: Path(name) for key, name in given.items() if os.path.exists(name)}
 
 
 def _files(folder: Path) -> list[Path]:
     paths = (path for depth in _DEPTHS for path in folder.glob("/".join(["[!.]*"] * depth)))
-    return sorted(filter(os.path.isfile, paths))
+    return sorted(filter(os.path.isfile, [folder, *paths]))
 
 
 def _hashes(folder: Path) -> list[str]:

@@ -171,6 +171,9 @@ def _as_result(file: Path, recordings: set[tuple[str, ...]]) -> str | None:
     made_from, _, kind = file.stem.rpartition(".")
     if made_from and kind == "summary":
         return "a summary already"
+    # People name their own files so too, but not after another file.
+    if kind in ("notes", "answer") and Path(made_from).suffix:
+        return "notes already"
     # Its recording is beside it, or in the same place outside the folder of --out.
     parts = (*file.parent.parts, made_from)
     if kind == "transcript" and any(parts[n:] in recordings for n in range(len(parts))):

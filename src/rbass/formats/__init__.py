@@ -29,13 +29,14 @@ class Format(NamedTuple):
         return resolve_name(f"rbass.formats.{self.name}:{kind}")(result, source)
 
 
+_SUMMARIES = ("summary", "notes", "answer")
 FORMATS = (
-    Format("text", "txt", ("summary", "transcript"), joinable=True),
-    Format("markdown", "md", ("summary",), joinable=True),
-    Format("html", "html", ("summary",), names_input=True),
+    Format("text", "txt", (*_SUMMARIES, "transcript"), joinable=True),
+    Format("markdown", "md", _SUMMARIES, joinable=True),
+    Format("html", "html", _SUMMARIES, names_input=True),
     Format("srt", "srt", ("transcript",)),
     Format("vtt", "vtt", ("transcript",)),
-    Format("json", "json", ("summary", "transcript"), joinable=True, names_input=True),
+    Format("json", "json", (*_SUMMARIES, "transcript"), joinable=True, names_input=True),
 )
 
 

@@ -6,6 +6,8 @@ from urllib.parse import unquote
 
 from rbass.formats import InputInfo
 from rbass.formats.pages import template
+from rbass.formats.text import written
+from rbass.notetaking.result import Notes
 from rbass.summary.result import JudgedBlock, Summary
 from rbass.text.clock import clock
 
@@ -13,15 +15,22 @@ _MOST_BARS = 720
 
 
 def summary(result: Summary, source: InputInfo) -> str:
+    sections = result.sections if isinstance(result, Notes) else None
+    cited = {each for section in sections or [] for item in section.items for each in item.sources}
     return template("rbass.formats", "summary.html.jinja").render(
         summary=result,
         title=source.title,
         media=source.media_url,
         location=unquote(source.media_url or ""),
         clock=clock,
-        quoted=set(result.sentences),
+        sections=sections,
+        written=written,
+        quoted=set(result.sentences) if sections is None else cited,
         bars=_bars(result.blocks),
     )
+
+
+notes = answer = summary
 
 
 def _bars(blocks: Sequence[JudgedBlock]) -> list[JudgedBlock]:

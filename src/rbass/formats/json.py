@@ -17,4 +17,4 @@ def summary(result: Any, source: InputInfo) -> str:
     return line({"file": str(source.path), **result.to_dict()})
 
 
-transcript = summary
+notes = answer = transcript = summary

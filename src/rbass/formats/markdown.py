@@ -1,9 +1,10 @@
-"""A summary with its chapters, as Markdown."""
+"""Summaries and notes as Markdown."""
 
 import re
 
 from rbass.formats import InputInfo
-from rbass.formats.text import spoken, stamp
+from rbass.formats.text import spoken, stamp, written
+from rbass.notetaking.result import Answer, Notes
 from rbass.summary.result import Summary
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -21,6 +22,21 @@ def summary(result: Summary, source: InputInfo) -> str:
         parts.append(f"## {stamp(chapter.start, '{} ')}{_escaped(chapter.title)}".rstrip())
         parts.append(_bullets(result, chapter.sentences))
     return "\n\n".join(parts)
+
+
+def notes(result: Notes, source: InputInfo) -> str:
+    parts = [f"# {_escaped(source.title)}", *[f"{result.why_empty}."] * (not result.sections)]
+    for section in result.sections:
+        parts.append(f"## {stamp(section.start, '{} ')}{_escaped(section.title)}")
+        lines = (f"- {_escaped(written(n))}{stamp(n.start, ' ({})')}" for n in section.items)
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def answer(result: Answer, source: InputInfo) -> str:
+    cited = [result.sentences.index(each) for each in result.sources]
+    sources = ["## Sources", _bullets(result, cited)] if cited else []
+    return "\n\n".join([notes(result, source), *sources])
 
 
 def _bullets(result: Summary, positions: list[int]) -> str:

@@ -1,6 +1,7 @@
 """Settings of the C allocator, and of oneDNN's caches, that suit our tensors."""
 
 import ctypes
+import gc
 import os
 import platform
 
@@ -12,6 +13,13 @@ def reuse_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(trim_threshold, 2 * gibibyte - 1)
         libc.mallopt(mmap_threshold, gibibyte)
+
+
+def return_freed_memory() -> None:
+    """After one large model has gone, and before another comes."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def keep_few_kernels() -> None:

@@ -1,7 +1,6 @@
 """Converts a hub model for CTranslate2. Whisper, BART and BERT need only NumPy for that."""
 
 import shutil
-import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -15,8 +14,8 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save
 from tokenizers import Tokenizer
 
-from rbass.errors import InputError
 from rbass.runtime.extras import require_extra
+from rbass.runtime.models import run_converter
 from rbass.storage.files import read_json
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
@@ -212,9 +211,4 @@ def _convert_with_torch(name: str, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    try:
-        convert(sys.argv[1], Path(sys.argv[2]))
-    except Exception as error:  # tokenizers raises no narrower kind
-        cause = f"{sys.argv[1]}: cannot load the model ({' '.join(str(error).split())[:200]})"
-        print(error if isinstance(error, InputError) else cause)
-        sys.exit(1)
+    run_converter(convert)

@@ -1,10 +1,11 @@
-"""Hub models in CTranslate2's format: fetched and converted once, then read from the cache."""
+"""Hub models in an engine's format: fetched and converted once, then read from the cache."""
 
 import hashlib
 import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,30 +16,44 @@ from rbass.runtime.progress import say
 
 
 def converted(name: str) -> Path:
-    """The folder of a model given by its hub name, or by a folder in either format."""
-    given = Path(name)
-    if (given / "model.bin").is_file():
-        return given
-    label = name.replace("/", "--")
+    """CTranslate2's folder of a model given by its hub name, or by a folder in either format."""
+    if (Path(name) / "model.bin").is_file():
+        return Path(name)
+    return cached_conversion(name, "int8", "rbass.runtime.convert")
+
+
+def cached_conversion(name: str, suffix: str, converter: str) -> Path:
+    """The file or folder that a module makes of a model, when it calls `run_converter`."""
+    given, label = Path(name), name.replace("/", "--")
     if given.is_dir():
         files = sorted(given.resolve().iterdir())
         state = str([(file, file.stat().st_mtime_ns) for file in files])
         label = hashlib.sha256(state.encode()).hexdigest()[:32]
     cache = Path(os.environ.get("RBASS_CACHE") or user_cache_path("rbass")) / "models"
-    folder = cache / f"{label}.int8"
+    folder = cache / f"{label}.{suffix}"
     if not folder.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with FileLock(cache / ".lock"), tempfile.TemporaryDirectory(dir=cache) as scratch:
             if not folder.exists():
                 say(f"Fetching and converting {name}, once")
-                _convert_apart(name, Path(scratch) / "model")
+                _convert_apart(converter, name, Path(scratch) / "model")
                 (Path(scratch) / "model").rename(folder)
     return folder
 
 
-def _convert_apart(name: str, folder: Path) -> None:
+def _convert_apart(converter: str, name: str, folder: Path) -> None:
     """In another process, so that this one never holds the full-size weights."""
-    command = [sys.executable, "-P", "-m", "rbass.runtime.convert", name, str(folder)]
+    command = [sys.executable, "-P", "-m", converter, name, str(folder)]
     done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
     if done.returncode:
         raise InputError(done.stdout.strip() or f"{name}: cannot convert the model")
+
+
+def run_converter(convert: Callable[[str, Path], None]) -> None:
+    """The other end of `_convert_apart`."""
+    try:
+        convert(sys.argv[1], Path(sys.argv[2]))
+    except Exception as error:  # tokenizers raises no narrower kind
+        cause = f"{sys.argv[1]}: cannot load the model ({' '.join(str(error).split())[:200]})"
+        print(error if isinstance(error, InputError) else cause)
+        sys.exit(1)

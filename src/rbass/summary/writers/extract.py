@@ -21,6 +21,7 @@ from rbass.text.transcript import Sentence, Transcript, Word, join
 
 Refine = Callable[[Sequence[Sequence[Word]], Sequence[int]], list[list[Word]]]
 """Given all the passages of a draft, the accurate words of those at some positions."""
+Split = Callable[[Transcript], list[list[Word]]]
 Limits = tuple[int | None, int | None]
 """In sentences and in words."""
 
@@ -41,9 +42,7 @@ class Material(NamedTuple):
 
 
 class ExtractWriter:
-    def __init__(
-        self, options: Options, split: Callable[[Transcript], list[list[Word]]] = split
-    ) -> None:
+    def __init__(self, options: Options, split: Split = split) -> None:
         self.options, self.split = options, split
 
     def summaries(self, source: Media | Transcript, live: bool) -> Iterator[Summary]:
@@ -65,49 +64,53 @@ class ExtractWriter:
 
     def extract(self, material: Material, aim: Limits, most: Limits) -> Summary:
         """Passages are chosen to meet `aim`, and their accurate words are cut to `most`."""
-        options = self.options
-        transcript, sentences, span, refine, final = material
+        transcript, sentences = material.transcript, material.sentences
         texts = [join(sentence) for sentence in sentences]
         units = passages(sentences, transcript)
         said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]
         ranking = self._ranking([unit.ranked(sentences) for unit in units], said, material)
-        chosen = choose(ranking, units, texts, *aim)
-        if refine:
-            while True:
-                whole = len(chosen) == len(units)
-                tried = [units[n] for n in chosen]
-                quotations, unanswered = _accurate(refine(said, chosen), tried, transcript, whole)
-                if any(quotations) or not any(unit.quotable for unit in tried):
-                    break
-                # Only questions without answers came of these, so the next best are tried.
-                for n in chosen:
-                    units[n] = units[n]._replace(quotable=False)
-                chosen = choose(ranking, units, texts, *aim)
-            quotations = quotations if any(quotations) else unanswered
-        else:
-            quotations = [
-                {(n, 0): Sentence.of(sentences[n], transcript.timed) for n in units[each].quoted}
-                for each in chosen
-            ]
+        while True:
+            chosen = choose(ranking, units, texts, *aim)
+            whole = len(chosen) == len(units)
+            quotations, unanswered = quotations_of(material, units, said, chosen, whole)
+            if any(quotations) or not any(units[n].quotable for n in chosen):
+                break
+            # Only questions without answers came of these, so the next best are tried.
+            for n in chosen:
+                units[n] = units[n]._replace(quotable=False)
+        quotations = quotations if any(quotations) else unanswered
         extract = fit(quotations, *most)
         order = sorted(extract)
-        everything = options.keep_all or (span and not refine)
+        return replace(
+            self.summary(material, units, chosen, ranking.relevance.tolist(), quotations),
+            summary=" ".join(extract[key].text for key in order),
+            sentences=[extract[key] for key in order],
+            chapters=_chapters(said, units, extract, transcript)
+            if order and material.final
+            else [],
+            warnings=[] if chosen else [NOT_FOUND],
+        )
+
+    def summary(
+        self,
+        material: Material,
+        units: Sequence[Passage],
+        chosen: Sequence[int],
+        relevance: Sequence[float],
+        quotations: Sequence[Quotation],
+    ) -> Summary:
+        """Without its text: only what became of each part of the input."""
+        transcript, sentences, span, refine, final = material
+        everything, start = self.options.keep_all or (span and not refine), self.options.start
         kept = None if everything else {n for each in chosen for n in units[each].quoted}
         if span is None and transcript.timed:
-            span = options.start, max(options.start, *(word.end for word in transcript.words))
-        relevance = [
-            value
-            for unit, value in zip(units, ranking.relevance.tolist(), strict=True)
-            for _ in unit.sentences
-        ]
+            span = start, max(start, *(word.end for word in transcript.words))
+        values = [each for unit, each in zip(units, relevance, strict=True) for _ in unit.sentences]
         return Summary(
-            " ".join(extract[key].text for key in order),
+            "",
             transcript.language,
             span and round(span[1] - span[0], 3),
-            [extract[key] for key in order],
-            blocks_of(sentences, relevance, kept, span),
-            _chapters(said, units, extract, transcript) if order and final else [],
-            warnings=[] if chosen else [NOT_FOUND],
+            blocks=blocks_of(sentences, values, kept, span),
             final=final,
             transcript=_lines(material, quotations),
         )
@@ -121,13 +124,24 @@ class ExtractWriter:
         return Ranking(texts, *setting)
 
 
-def _accurate(
-    accurate: Sequence[list[Word]], units: Sequence[Passage], draft: Transcript, whole: bool
+def quotations_of(
+    material: Material,
+    units: Sequence[Passage],
+    said: Sequence[Sequence[Word]],
+    chosen: Sequence[int],
+    whole: bool,
 ) -> tuple[list[Quotation], list[Quotation]]:
-    """Each passage's quotation, and the questions that the accurate words leave unanswered."""
+    """Each chosen passage's quotation. Unless `whole`, questions that the accurate words leave
+    unanswered are given apart."""
+    draft = material.transcript
+    if not material.refine:
+        return [
+            {(n, 0): Sentence.of(material.sentences[n], draft.timed) for n in units[each].quoted}
+            for each in chosen
+        ], []
     quotations, unanswered = [], []
     seen: set[Sentence] = set()
-    for words, unit in zip(accurate, units, strict=True):
+    for words, unit in zip(material.refine(said, chosen), (units[n] for n in chosen), strict=True):
         again = replace(draft, words=words)
         sentences = split(again)
         quotation: Quotation = {}

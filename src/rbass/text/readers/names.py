@@ -94,12 +94,12 @@ def is_known(label: str) -> bool:
     said = words(name.rpartition(", ")[2])
     if not (said and is_shaped(label)) or regex.search(r"\d", name):
         return False
-    listed = said[0] in _common_names() or (len(said) == 2 and name[:2].upper() in ("O'", "O’"))
+    listed = said[0] in common_names() or (len(said) == 2 and name[:2].upper() in ("O'", "O’"))
     return listed and not any(word in NEGATIONS for word in said)
 
 
 @cache
-def _common_names() -> frozenset[str]:
+def common_names() -> frozenset[str]:
     return frozenset(words((files(__package__) / "names.txt").read_text("utf-8")))
 
 

@@ -1,0 +1,1 @@
+"""Written notes and answers: select passages, let a language model write, then check it."""
