@@ -41,7 +41,7 @@ ask think thinks thought believe consider express indicate confirm emphasize hig
 present cover include including involve regarding related experience experiencing feel feeling
 also currently recently occasionally specific significant known various potential possible likely
 may might could would must need use using take taking get make provide ensure due like e g etc
-speaker speakers patient doctor lecturer lecture meeting team group participants transcript
+user speaker speakers patient doctor lecturer lecture meeting team group participants transcript
 discussion conversation symptom history issue problem person people one focus topic diagnosis
 decide decision agree plan suspect sensation affected consume primarily primary approximately
 instruct promise prescribe further additional overall regular individual

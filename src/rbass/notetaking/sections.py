@@ -23,7 +23,7 @@ _CHAPTER_SHARE, _LEAST_FOR_CHAPTERS, _MOST_FOR_CHAPTERS = 0.14, 6_000, 40_000
 _LEAST_FOR_CHAPTER, _BYTES_AN_ITEM = 900, 450
 _QUESTION_SHARE, _LEAST_FOR_QUESTION, _MOST_FOR_QUESTION = 0.05, 3_000, 12_000
 _BYTES_FOR_ANSWER = 2_400
-_TITLE = regex.compile(r"(?i)^(?:title: *)?(?:discussion (?:on|of|about) )?|^[\"“]|[\"”.:]+$")
+_TITLE_FRAME = regex.compile(r"(?i)^(?:title: *)?(?:discussion (?:on|of|about) )?|[.:]+$")
 _LONGEST_TITLE_WORDS = 12
 
 
@@ -70,13 +70,14 @@ class Chapters(SectionKind):
 
     def write(self, reader: Reader) -> Section:
         texts = [each.text for each in reader.sentences]
-        most = min(max(len(" ".join(texts).encode()) // _BYTES_AN_ITEM, 2), self.most)
+        most = min(max(len(" ".join(texts).encode()) // _BYTES_AN_ITEM, 3), self.most)
         title, *statements = reader.lines(
-            "On the first line, write a title of two to six words for this part. Then list its "
-            f"{most} most important points, each as one short, specific sentence on its own line.",
+            f"Write a title of two to six words, then {most} bullet points with the main things "
+            "that are said. Each is a specific fact of under 20 words. Do not mention the speaker "
+            "or the transcript.",
             most + 1,
         ) or [""]
-        title = _TITLE.sub("", title)
+        title = regex.sub(r'^"(.*)"$', r"\1", _TITLE_FRAME.sub("", title))
         if len(title.split()) > _LONGEST_TITLE_WORDS or not reader.evidence.names_subject(title):
             title = keyword_chapters([" ".join(texts)], [0], reader.language)[0][0] or self.title
         return Section(title[:1].upper() + title[1:], reader.items(statements[:most]))

@@ -23,14 +23,17 @@ _TOKENS_A_LINE, _LONGEST_SENTENCE, _LONGEST_QUOTED = 32, 1500, 300
 _FILLER = regex.compile(r"(?i)\b(?:u+[hm]+|e+r+m|h*mm+(?:-hmm)?|a+h+|o+h+)\b[,.]?\s*|\byou know, ")
 _STUTTER = regex.compile(r"(?i)\b((?:[\p{L}']+ ){0,3}?[\p{L}']+)(?:,? \1\b)+(?!')")
 _NOTHING_SAID = regex.compile(r"(?i)(?:\W*+(?:okay|ok|alright|all right|so|and|thank you))*+\W*+")
-_BULLET = regex.compile(r"^\s*(?:[-*•#]+|\d{1,2}[.)])\s+|\*\*|`")
+_BULLET = regex.compile(r"^\s*(?:[-*•#]+|\d{1,2}[.)]|\w+ (?:\w+ )?Point:)\s+|\*\*|`")
+_NEXT_NUMBER = regex.compile(r"(?<=\.) \d\. ")
 _DECLINES = regex.compile(
     r"(?i)^\W*(?:none|n/a)\b|^\W*nothing\W*$|\bno (?:\w+ )?(?:mention|information)\b"
     r"|\b(?:transcript|conversation|text)\b.*(?:\b(?:not|no)|n't)\b"
     r"|(?:\b(?:not|no|never)|n't)\b.*\b(?:mentioned|specified|stated|discussed|provided|transcript)\b"
 )
 _CLAUSE = regex.compile(r"[,;] | (?:as|due to|because|which) ")
-_QUALIFIES = regex.compile(r"(?i)\b(?:if|unless|until|when|once|only|but|not|or|except|although)\b")
+_QUALIFIES = regex.compile(
+    r"(?i)\b(?:if|unless|until|when|once|only|but|not|or|except|although)\b|, and "
+)
 _FIRST_PERSON = regex.compile(r"\b(?:I(?=['’]| \p{Ll})|[Mm]y)\b")
 _SAME_ITEM, _SHORTEST_PART_WORDS = 0.65, 5
 
@@ -64,7 +67,8 @@ class Reader:
 
     def statements(self, lines: Iterable[str]) -> list[str]:
         """Their sentences, each of which is checked by itself."""
-        return [each.strip() for line in lines for each in sentencex.segment(self.language, line)]
+        parts = (part for line in lines for part in _NEXT_NUMBER.split(line))
+        return [each.strip() for part in parts for each in sentencex.segment(self.language, part)]
 
     def items(
         self, statements: Iterable[str], marks: Callable[[str], object] | None = None, most: int = 4
