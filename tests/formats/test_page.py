@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from support.chat import by_request, chat_server
 from support.helpers import cli, shown
 from support.recordings import TALK, TINY, silence, speech, wav
 
@@ -53,6 +54,18 @@ def test_a_click_on_a_sentences_text_plays_it(browser, saved, phone):
     summary, transcript = (page.locator(each).bounding_box() for each in ("main", "aside"))
     assert (transcript["x"] > summary["x"]) != phone
     assert page.evaluate("document.documentElement.scrollWidth") == size["width"]
+
+
+def test_a_click_on_a_statement_of_the_notes_plays_its_source(browser, saved):
+    with chat_server(by_request(title="Café\n- The café is opening at 9 <i>.")) as server:
+        options = "--recording", "a #1?.wav", "-o", saved, "--llm", server.url
+        cli("notes", "a.vtt", *options, cwd=saved.parents[1])
+    page = browser.new_page()
+    page.goto(saved.as_uri())
+    page.wait_for_function(f"{PLAYER}.duration > 40")
+    page.get_by_text("is opening at 9 <i>").click()
+    assert 35 <= page.evaluate(f"{PLAYER}.currentTime") < 39
+    expect(page.locator(".current.quoted span")).to_have_text(f"Bob: {SAID[7]}")
 
 
 def test_the_search_goes_by_words_and_speakers_and_ignores_accents(browser, saved):

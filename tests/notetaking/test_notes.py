@@ -114,6 +114,21 @@ def test_a_reason_that_the_model_adds_is_cut_off_but_a_condition_never_is(meetin
     assert written == ["The library roof leaks in two places."]
 
 
+def test_hesitations_are_left_out_but_not_numbers_units_or_answers(tmp_path, server):
+    turns = [("Ann", "Um, the the gap was 5 mm in twenty twenty five, right?"), ("Bob", "Mm-hmm.")]
+    rbass.notes(captions(tmp_path / "a.vtt", [*turns, ("Ann", "Okay.")]), llm=server.url)
+    shown_to_it = "Ann: the gap was 5 mm in twenty twenty five, right?\nBob: Mm-hmm.\n</transcript>"
+    assert shown_to_it in server.messages[0]
+
+
+def test_a_folder_may_have_a_templates_name(tmp_path, server):
+    (tmp_path / "meeting").mkdir()
+    captions(tmp_path / "meeting/a.vtt")
+    command = "notes", "meeting", "--template", "meeting", "--llm", server.url
+    cli(*command, cwd=tmp_path)
+    assert "done already" in cli(*command, cwd=tmp_path).stderr
+
+
 def test_a_line_that_was_cut_short_is_dropped(meeting):
     reply = completion("Roof\nThe library roof leaks.\nThe builder wants", "length")
     with chat_server(lambda _: reply) as server:
@@ -165,7 +180,7 @@ def test_a_users_template_gives_its_sections_and_a_change_to_it_redoes_a_folder(
 ):
     template = tmp_path_factory.mktemp("template") / "mine.yaml"
     for title in "Money", "Prix à payer":
-        template.write_text(f"{title}: What does it cost?\nPets: Any pets?\n", "utf-16")
+        template.write_text(f"{title}:\xa0What does it cost?\nPets: Any pets?\n", "utf-16")
         cli("notes", meeting.parent, "--template", template, "--llm", server.url)
         assert meeting.with_name("meeting.vtt.notes.txt").read_text().startswith(f"{title}\n- ")
     asked = len(server.messages)

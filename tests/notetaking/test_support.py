@@ -19,6 +19,9 @@ Patient: My father had a heart attack at forty five.
 Doctor: Take paracetamol, and avoid dairy.
 Ann Lee: The roof repair costs 12,500 pounds.
 Bob: We will not launch the website before March.
+Doctor: Is there swelling of your lips, or is your throat closing?
+Patient: Not the throat, but I feel something.
+Doctor: I don't have much information about your past medical history.
 Speaker 2: The garden fence needs paint.
 """
 
@@ -44,6 +47,7 @@ EVIDENCE = Evidence(sentences(SAID), "en")
         ("The doctor advises paracetamol and no dairy.", "avoid dairy"),
         ("Ann said that the roof repair costs 12500 pounds.", "12,500"),
         ("The website will not be launched before March.", "not launch"),
+        ("No throat closing.", "Not the throat"),
         ("Speaker 2 says the fence needs paint.", "garden fence"),
     ],
 )
@@ -69,6 +73,9 @@ def test_a_true_statement_cites_what_it_rests_on(statement, source):
         "Maria said that the roof repair costs 12,500 pounds.",
         "The website will be launched before March.",
         "The website will not be launched before April.",
+        "No swelling of the lips.",
+        "No medication.",
+        "The father's heart attack brought diarrhoea for three days.",
         "The patient is allergic to penicillin.",
     ],
 )

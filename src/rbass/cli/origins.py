@@ -10,16 +10,7 @@ from typing import Any
 from rbass.cli.tasks import STDIN
 from rbass.storage.files import sha256
 
-_MODEL_OPTIONS = (
-    "model",
-    "punctuator",
-    "recogniser",
-    "draft",
-    "rewriter",
-    "speaker_model",
-    "llm",
-    "template",
-)
+_MODEL_OPTIONS = ("model", "punctuator", "recogniser", "draft", "rewriter", "speaker_model", "llm")
 # Down to bundle/encoder/config.json, and not through all of a folder that was named by mistake.
 _DEPTHS = (1, 2, 3)
 
@@ -54,6 +45,9 @@ def model_files(options: Mapping[str, Any]) -> list[Path]:
 def _folders(options: Mapping[str, Any]) -> dict[str, Path]:
     """Or single files."""
     given = {key: options.get(key) or "" for key in _MODEL_OPTIONS}
+    # The name of a built-in template may be a folder's too.
+    if os.path.isfile(template := options.get("template", "")):
+        given["template"] = template
     return {key: Path(name) for key, name in given.items() if os.path.exists(name)}
 
 

@@ -1,6 +1,7 @@
 """What a text claims, as far as its words tell: its terms, which it denies, and its numbers."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -33,7 +34,8 @@ _CLAUSE_ENDS |= {"because", "so", "if", "unless", "until", "when", "while", "sin
 _JOINS = frozenset((",", "and", "or"))
 _SUBJECTS = regex.compile(r"(?:i|it|he|she|they|we|you|there|that)(?:'.*)?|the|my|just|only|ha[sd]")
 _LABEL_DENIED = regex.compile(r"^([^:]{1,40}): (?:no|none|nil|denied)(?: \w+)?\W*$")
-_REPLY_WORDS = 5
+# A reply's opening, in words, and how many terms a denial surely reaches.
+_REPLY_WORDS, _REACH = 5, 3
 # Words that report speech, or name a role. A statement may add them.
 _REPORTING_LIST = """
 say says said state mention report describe discuss explain note suggest advise recommend propose
@@ -57,6 +59,8 @@ class Term(NamedTuple):
     """0 unless it is denied. Terms that are denied together, as in "no chest pain", share one."""
     numbers: frozenset[str] = frozenset()
     """Those that stand just before it."""
+    unsure: bool = False
+    """Whether it is neither plainly denied nor affirmed."""
     before_denial: bool = False
     """As in "the site will not open", which another wording denies: "we will not open the site"."""
 
@@ -87,22 +91,28 @@ def claims_of(text: str, language: str) -> Claims:
             for word in words(token):
                 if word not in stop and stem(word) not in _REPORTING:
                     weight = max(rarity(word, language), 0.5 if pending else 0.1)
-                    terms.append(Term(stem(word), weight, denial, frozenset(pending)))
+                    far = bool(denial) and sum(t.denial == denial for t in terms[clause:]) >= _REACH
+                    terms.append(Term(stem(word), weight, denial, frozenset(pending), far))
                     pending = set()
     return Claims(terms, numbers)
 
 
 def claims_in(passage: Sequence[Sentence], language: str) -> Claims:
     """A question claims what its reply makes of it: "Any blood? No." denies blood."""
-    terms, numbers, refused = [], set(), False
+    terms: list[Term] = []
+    numbers, refused, answered_no = set[str](), False, False
     for sentence in reversed(passage):
         own = claims_of(sentence.text, language)
         numbers |= own.numbers
         if is_question(sentence.text):
-            terms += [each._replace(denial=each.denial or refused) for each in own.terms]
+            # "Lips or throat?" "Not the throat." leaves the lips open.
+            denied = {each.stem for each in terms if each.denial}
+            partly = refused and not answered_no and any(t.stem in denied for t in own.terms)
+            terms += [t._replace(denial=t.denial or refused, unsure=partly) for t in own.terms]
             continue
         terms += own.terms
         opening = _tokens(sentence.text, language)[:_REPLY_WORDS]
+        answered_no = any(a in ("no", "nope") and b in ",." for a, b in pairwise([*opening, "."]))
         agrees = bool({"yes", "yeah", "yep"} & set(opening))
         refused = not _DENIALS.isdisjoint(opening) or (refused and not (agrees or own.terms))
     return Claims(terms, numbers)

@@ -41,8 +41,11 @@ def write_notes(read: Summary, template: Template, model: ChatModel) -> Notes:
 
 
 def answer_in(notes: Notes) -> Answer:
-    cited = {source for each in notes.sections for item in each.items for source in item.sources}
-    sources = [each for each in notes.sentences if each in cited]
+    # By identity, as without times one "No." equals another.
+    cited = {
+        id(source) for each in notes.sections for item in each.items for source in item.sources
+    }
+    sources = [each for each in notes.sentences if id(each) in cited]
     return Answer(**vars(notes), answer=notes.summary or None, sources=sources)
 
 

@@ -1,6 +1,6 @@
 """Finds the passages that a statement rests on, and tells whether they support it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from rbass.text.transcript import Sentence, Transcript, Word
 _SUPPORTED, _QUOTABLE = 0.65, 0.45
 # A source must add this share, divided by the most that may be cited; half beside another.
 _WORTH_CITING = 0.5
+MOST_CITED, _NEAR, _LOCAL_SHARE = 4, 2, 0.75
+_CLAUSE = regex.compile(r"[,;:()]| (?:and|or|but|which|with) ")
 _SAME_SPELLING, _SHORTEST_FUZZY, _TELLING = 85, 5, 0.3
 _INNER_CAPITAL = regex.compile(r"(?<=[\p{L}\d,] )\p{Lu}[\p{L}\d]+")
 _ROLES = frozenset(("doctor", "patient", "speaker", "d", "p"))
@@ -40,7 +42,8 @@ class Evidence:
         self._claims = [claims_in(each, language) for each in self.passages]
         self._speakers = {each.speaker for each in sentences if each.speaker}
 
-    def cite(self, statement: str, most: int = 4) -> Citation | None:
+    def cite(self, statement: str, most: int = MOST_CITED) -> Citation | None:
+        """With more sources than usual, as for an overview, a clause may draw on distant ones."""
         named, rest = self._without_speakers(statement)
         claims = claims_of(rest, self._language)
         terms = list(
@@ -55,7 +58,7 @@ class Evidence:
 
         def gain(position: int) -> float:
             share = sum(weights[n] for n in holds[position] - covered)
-            beside = any(abs(position - each) <= 2 for each in cited)
+            beside = any(abs(position - each) <= _NEAR for each in cited)
             wanted = claims.numbers & self._claims[position].numbers
             wanted -= {number for each in cited for number in self._claims[each].numbers}
             return share * (1 + beside) + least * len(wanted) * (share > 0 or beside)
@@ -65,12 +68,14 @@ class Evidence:
             covered |= holds[best]
         if not cited:
             return None
-        if (
-            sum(weights[n] for n in covered) >= _SUPPORTED
-            and _agrees(claims, [self._claims[each] for each in cited])
-            and self._has_names(rest, named, cited)
-        ):
-            return Citation(cited, True)
+        for some in cited, [each for each in cited if abs(each - cited[0]) <= _NEAR]:
+            if (
+                sum(weights[n] for n in set().union(*(holds[each] for each in some))) >= _SUPPORTED
+                and _agrees(claims, [self._claims[each] for each in some])
+                and self._has_names(rest, named, some)
+                and (most > MOST_CITED or all(self._is_local(c, some) for c in _CLAUSE.split(rest)))
+            ):
+                return Citation(some, True)
         quotable = sum(weights[n] for n in holds[cited[0]]) >= _QUOTABLE
         return Citation(cited[:1], False) if quotable else None
 
@@ -88,6 +93,17 @@ class Evidence:
 
     def sentences(self, cited: Sequence[int]) -> list[Sentence]:
         return [sentence for each in sorted(cited) for sentence in self.passages[each]]
+
+    def _is_local(self, clause: str, cited: list[int]) -> bool:
+        """Words from two distant places make a claim that neither does."""
+        terms = claims_of(clause, self._language).terms
+
+        def weight(sources: Iterable[int]) -> float:
+            claims = [self._claims[n] for n in sources]
+            return sum(each.weight for each in terms if _found(each, claims))
+
+        best = max(weight(n for n in cited if abs(n - middle) <= _NEAR) for middle in cited)
+        return best >= _LOCAL_SHARE * weight(cited)
 
     def _without_speakers(self, statement: str) -> tuple[list[str], str]:
         """The speakers that it names, by their label or first name, and the rest of it."""
@@ -136,7 +152,9 @@ def _held(terms: Sequence[Term], all_terms: Sequence[Term], source: Claims) -> s
 
 def _found(term: Term, sources: Sequence[Claims], denied: bool | None = None) -> list[Term]:
     said = (each for source in sources for each in source.terms if _same(each.stem, term.stem))
-    return [each for each in said if denied in (None, bool(each.denial))]
+    return [
+        each for each in said if denied is None or (denied == bool(each.denial) and not each.unsure)
+    ]
 
 
 def _agrees(statement: Claims, sources: Sequence[Claims]) -> bool:

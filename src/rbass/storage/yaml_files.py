@@ -19,9 +19,13 @@ def to_yaml(value: Any) -> str:
 
 
 def read_yaml(path: Path) -> Any:
+    return parse_yaml("\n".join(read_lines(path)), path)
+
+
+def parse_yaml(text: str, path: Path) -> Any:
     try:
         # YAML 1.2, as DVC reads it: PyYAML would take 1e-4 for a string.
-        return YAML(typ="safe", pure=True).load("\n".join(read_lines(path)))
+        return YAML(typ="safe", pure=True).load(text)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else path

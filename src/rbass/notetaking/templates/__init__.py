@@ -5,7 +5,8 @@ from typing import Any
 
 from rbass.errors import InputError
 from rbass.notetaking.sections import Actions, Chapters, Overview, Question, SectionKind
-from rbass.storage.yaml_files import read_yaml
+from rbass.storage.files import read_lines
+from rbass.storage.yaml_files import parse_yaml
 from rbass.text.tokens import has_letters
 
 Template = list[SectionKind | Overview]
@@ -20,7 +21,8 @@ def load_template(name: str | Path) -> Template:
     path = _BUILT_IN.get(str(name).lower(), Path(name))
     if not path.exists():
         raise InputError(f"{name}: no such file, and not one of {', '.join(_BUILT_IN)}")
-    sections = read_yaml(path)
+    # Text that is copied from a page has no-break spaces, which YAML takes for letters.
+    sections = parse_yaml("\n".join(read_lines(path)).replace("\xa0", " "), path)
     if not (isinstance(sections, dict) and 0 < len(sections) <= _MOST_SECTIONS):
         raise InputError(f'{name}: needs 1 to {_MOST_SECTIONS} lines such as "Title: A question?"')
     try:
