@@ -216,7 +216,8 @@ def test_a_recording_gets_notes_without_speakers_if_their_default_model_is_out_o
         raise rbass.InputError(f"{name}: cannot load the speaker model")
 
     monkeypatch.delenv("RBASS_SPEAKER_MODEL", raising=False)
-    for module in "embedding", "labels":
+    # In this order, or a first import of `labels` would keep the stand-in for later tests.
+    for module in "labels", "embedding":
         monkeypatch.setattr(f"rbass.speakers.{module}.load", unreachable)
     wav(path := tmp_path / "talk.wav", speech())
     with chat_server(lambda message: "Title\n" + message.splitlines()[1]) as server:
