@@ -31,10 +31,7 @@ class Meeting:
             for word in written_words(turn["text"] + " ")
         ]
         sentences = split(transcript := Transcript(said, "en"))
-        self.passages = [
-            [word for n in each.sentences for word in sentences[n]]
-            for each in passages(sentences, transcript)
-        ]
+        self.passages = [each.said(sentences) for each in passages(sentences, transcript)]
         spans = [span for topic in fields["topic_list"] for span in topic["relevant_text_span"]]
         self.topics, self.turns = sorted({int(first) for first, _ in spans} - {0}), len(turns)
 

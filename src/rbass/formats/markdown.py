@@ -1,11 +1,13 @@
 """Summaries and notes as Markdown."""
 
 import re
+from collections.abc import Iterable
 
 from rbass.formats import InputInfo
 from rbass.formats.text import spoken, stamp, written
 from rbass.notetaking.result import Answer, Notes
 from rbass.summary.result import Summary
+from rbass.text.transcript import Sentence
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
@@ -17,10 +19,10 @@ def summary(result: Summary, source: InputInfo) -> str:
     elif not result.extractive:
         parts.append(_escaped(result.summary))
     elif not result.chapters:
-        parts.append(_bullets(result, list(range(len(result.sentences)))))
+        parts.append(_bullets(result.sentences))
     for chapter in result.chapters:
         parts.append(f"## {stamp(chapter.start, '{} ')}{_escaped(chapter.title)}".rstrip())
-        parts.append(_bullets(result, chapter.sentences))
+        parts.append(_bullets(result.sentences[n] for n in chapter.sentences))
     return "\n\n".join(parts)
 
 
@@ -34,13 +36,11 @@ def notes(result: Notes, source: InputInfo) -> str:
 
 
 def answer(result: Answer, source: InputInfo) -> str:
-    cited = [result.sentences.index(each) for each in result.sources]
-    sources = ["## Sources", _bullets(result, cited)] if cited else []
+    sources = ["## Sources", _bullets(result.sources)] if result.sources else []
     return "\n\n".join([notes(result, source), *sources])
 
 
-def _bullets(result: Summary, positions: list[int]) -> str:
-    sentences = (result.sentences[position] for position in positions)
+def _bullets(sentences: Iterable[Sentence]) -> str:
     return "\n".join(
         f"- {stamp(each.start, '**{}** ')}{_escaped(spoken(each))}" for each in sentences
     )

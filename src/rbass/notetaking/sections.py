@@ -87,7 +87,7 @@ class Chapters(SectionKind):
 class Question(SectionKind):
     question: str
     cues: Sequence[str] = ()
-    """English phrases, of which one must be said near an item's sources."""
+    """English phrases, of which one must be in an item's sources."""
     unless: Sequence[str] = ()
     """A sentence with one of these holds no cue."""
 

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from rbass.summary.phrases import Floats
 from rbass.text.language import rarity, stemmer
 from rbass.text.tokens import words
 from rbass.text.transcript import Word, join, turns_of
 
-Floats = NDArray[np.float64]
 _BLOCK_WORDS, _MOST_BLOCKS, _MOST_TERMS = 40, 1000, 4000
 _ANNOUNCES = regex.compile(
     r"\b(?:mov(?:e|ing) (?:on|to)|next|agenda|(?:go|come|turn|get)(?:ing)? (?:on )?to the"

@@ -58,7 +58,7 @@ class Selector(ExtractWriter):
     def write(self, material: Material) -> Summary:
         options, sentences, transcript = self.options, material.sentences, material.transcript
         units = passages(sentences, transcript)
-        said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]
+        said = [unit.said(sentences) for unit in units]
         outline = Outline(said, material.language, options.terms, options.keep_all)
         kinds = [each for each in self._template if isinstance(each, SectionKind)]
         whole = options.keep_all or any(each.needs_whole(outline) for each in kinds)

@@ -166,9 +166,10 @@ def _agrees(statement: Claims, sources: Sequence[Claims]) -> bool:
         counted = {number for each in _found(term, sources) for number in each.numbers}
         if counted and term.numbers and not term.numbers & counted:
             return False
-        if term.denial and _found(term, sources, True):
+        denied = _found(term, sources, True)
+        if term.denial and denied:
             denials.discard(term.denial)
-        only_denied = _found(term, sources, True) and not _found(term, sources, False)
+        only_denied = denied and not _found(term, sources, False)
         if not (term.denial or term.before_denial) and term.weight >= _TELLING and only_denied:
             return False
     return not denials

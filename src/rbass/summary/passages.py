@@ -36,6 +36,9 @@ class Passage(NamedTuple):
     def quoted(self) -> list[int]:
         return [*self.headings, *self.sentences]
 
+    def said(self, sentences: Sequence[Sequence[Word]]) -> list[Word]:
+        return [word for n in self.sentences for word in sentences[n]]
+
     def ranked(self, sentences: Sequence[Sequence[Word]]) -> str:
         """The text that it is judged by. A question that its own asker answers does not count."""
         own = [sentences[n] for n in self.sentences]

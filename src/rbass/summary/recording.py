@@ -62,7 +62,4 @@ def _summary(buffer: AudioBuffer, passes: TwoPass, writer: ExtractWriter, final:
 
 def _passages(transcript: Transcript) -> list[list[Word]]:
     sentences = split(transcript)
-    return [
-        [word for n in passage.sentences for word in sentences[n]]
-        for passage in passages(sentences, transcript)
-    ]
+    return [passage.said(sentences) for passage in passages(sentences, transcript)]

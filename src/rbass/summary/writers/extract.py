@@ -67,7 +67,7 @@ class ExtractWriter:
         transcript, sentences = material.transcript, material.sentences
         texts = [join(sentence) for sentence in sentences]
         units = passages(sentences, transcript)
-        said = [[word for n in unit.sentences for word in sentences[n]] for unit in units]
+        said = [unit.said(sentences) for unit in units]
         ranking = self._ranking([unit.ranked(sentences) for unit in units], said, material)
         while True:
             chosen = choose(ranking, units, texts, *aim)
