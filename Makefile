@@ -1,6 +1,6 @@
-.PHONY: install demo test test-quick test-cluster images push lint lock
+.PHONY: install demo test test-quick test-cluster test-gpu images push lint lock
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-WITH_MODELS = api asr bass bench e2e llm/test_engines.py punctuation released runtime/test_convert.py training \
+WITH_MODELS = api asr bass bench cluster/test_argo_server.py devices e2e llm/test_engines.py punctuation released runtime/test_convert.py training \
 	experiments/test_preflight.py metrics/test_embedding_scores.py metrics/test_unieval.py
 
 install: .venv/installed
@@ -35,6 +35,14 @@ push:
 
 test-cluster: install .tools images
 	.venv/bin/pytest -m containers
+
+# It needs no model hub.
+test-gpu: install
+	.venv/bin/python -c 'from rbass.nn.device import require_gpus; require_gpus(1)'
+	.venv/bin/pytest -m gpu tests/devices
+	.venv/bin/rbass bench decode --beam 8 --json
+	.venv/bin/rbass bench gate --beam 8 --json
+	.venv/bin/rbass bench train --precision fp32 --json
 
 lint: install
 	.venv/bin/ruff check .

@@ -4,10 +4,13 @@
 # Inputs:
 #    corpus: str
 #    features: str
+#    gpus: str [Default: '0']
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -20,6 +23,14 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -30,6 +41,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -51,10 +66,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - corpus={{$.inputs.parameters['corpus']}}
         - --input
@@ -86,6 +107,10 @@ root:
               componentInputParameter: corpus
             features:
               componentInputParameter: features
+            gpus:
+              componentInputParameter: gpus
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -94,6 +119,8 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -103,6 +130,14 @@ root:
       corpus:
         parameterType: STRING
       features:
+        parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -114,6 +149,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

@@ -5,12 +5,15 @@
 #    bass: str
 #    blocks: str
 #    features: str
+#    gpus: str [Default: '0']
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    scout_lexical: str
 #    scout_semantic: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -24,6 +27,14 @@ components:
         blocks:
           parameterType: STRING
         features:
+          parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -39,6 +50,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -60,10 +75,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -103,6 +124,10 @@ root:
               componentInputParameter: blocks
             features:
               componentInputParameter: features
+            gpus:
+              componentInputParameter: gpus
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -115,6 +140,8 @@ root:
               componentInputParameter: scout_semantic
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -126,6 +153,14 @@ root:
       blocks:
         parameterType: STRING
       features:
+        parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -141,6 +176,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

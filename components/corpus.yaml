@@ -2,10 +2,13 @@
 # PIPELINE DEFINITION
 # Name: corpus
 # Inputs:
+#    gpus: str [Default: '0']
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -14,6 +17,14 @@ components:
     executorLabel: exec-corpus
     inputDefinitions:
       parameters:
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -24,6 +35,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -45,10 +60,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
         command:
@@ -72,6 +93,10 @@ root:
           name: comp-corpus
         inputs:
           parameters:
+            gpus:
+              componentInputParameter: gpus
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -80,12 +105,22 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
           name: corpus
   inputDefinitions:
     parameters:
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
+        parameterType: STRING
       params:
         parameterType: STRING
       processes:
@@ -96,6 +131,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

@@ -8,14 +8,17 @@
 #    features: str
 #    gate_lexical: str
 #    gate_semantic: str
+#    gpus: str [Default: '0']
 #    labels_lexical: str
 #    labels_semantic: str
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    scout_lexical: str
 #    scout_semantic: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -36,9 +39,17 @@ components:
           parameterType: STRING
         gate_semantic:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels_lexical:
           parameterType: STRING
         labels_semantic:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -54,6 +65,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -75,10 +90,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -134,10 +155,14 @@ root:
               componentInputParameter: gate_lexical
             gate_semantic:
               componentInputParameter: gate_semantic
+            gpus:
+              componentInputParameter: gpus
             labels_lexical:
               componentInputParameter: labels_lexical
             labels_semantic:
               componentInputParameter: labels_semantic
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -150,6 +175,8 @@ root:
               componentInputParameter: scout_semantic
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -168,9 +195,17 @@ root:
         parameterType: STRING
       gate_semantic:
         parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
       labels_lexical:
         parameterType: STRING
       labels_semantic:
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -186,6 +221,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

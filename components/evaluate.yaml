@@ -5,10 +5,13 @@
 #    baselines: str
 #    blocks: str
 #    decode: str
+#    gpus: str [Default: '0']
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -23,6 +26,14 @@ components:
           parameterType: STRING
         decode:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -33,6 +44,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -54,10 +69,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -93,6 +114,10 @@ root:
               componentInputParameter: blocks
             decode:
               componentInputParameter: decode
+            gpus:
+              componentInputParameter: gpus
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -101,6 +126,8 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -113,6 +140,14 @@ root:
         parameterType: STRING
       decode:
         parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
+        parameterType: STRING
       params:
         parameterType: STRING
       processes:
@@ -123,6 +158,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

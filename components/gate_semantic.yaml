@@ -4,11 +4,14 @@
 # Inputs:
 #    blocks: str
 #    features: str
+#    gpus: str [Default: '0']
 #    labels: str
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 #    summarizer: str
 # Outputs:
@@ -22,7 +25,15 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -34,6 +45,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -57,10 +72,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -96,8 +117,12 @@ root:
               componentInputParameter: blocks
             features:
               componentInputParameter: features
+            gpus:
+              componentInputParameter: gpus
             labels:
               componentInputParameter: labels
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -106,6 +131,8 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
             summarizer:
@@ -118,7 +145,15 @@ root:
         parameterType: STRING
       features:
         parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
       labels:
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -130,6 +165,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

@@ -3,10 +3,13 @@
 # Name: labels-semantic
 # Inputs:
 #    blocks: str
+#    gpus: str [Default: '0']
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -16,6 +19,14 @@ components:
     inputDefinitions:
       parameters:
         blocks:
+          parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -27,6 +38,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -48,10 +63,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --uri-file
@@ -79,6 +100,10 @@ root:
           parameters:
             blocks:
               componentInputParameter: blocks
+            gpus:
+              componentInputParameter: gpus
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -87,6 +112,8 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -94,6 +121,14 @@ root:
   inputDefinitions:
     parameters:
       blocks:
+        parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -105,6 +140,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

@@ -7,12 +7,15 @@
 #    blocks: str
 #    decode: str
 #    evaluate: str
+#    gpus: str [Default: '0']
 #    labels_lexical: str
 #    labels_semantic: str
+#    models: str [Default: '{}']
 #    params: str
 #    processes: str [Default: '1']
 #    run: str
 #    shard: str [Default: '1/1']
+#    step: str [Default: '']
 #    store: str
 # Outputs:
 #    uri: str
@@ -31,9 +34,17 @@ components:
           parameterType: STRING
         evaluate:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels_lexical:
           parameterType: STRING
         labels_semantic:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -45,6 +56,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -66,10 +81,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -117,10 +138,14 @@ root:
               componentInputParameter: decode
             evaluate:
               componentInputParameter: evaluate
+            gpus:
+              componentInputParameter: gpus
             labels_lexical:
               componentInputParameter: labels_lexical
             labels_semantic:
               componentInputParameter: labels_semantic
+            models:
+              componentInputParameter: models
             params:
               componentInputParameter: params
             processes:
@@ -129,6 +154,8 @@ root:
               componentInputParameter: run
             shard:
               componentInputParameter: shard
+            step:
+              componentInputParameter: step
             store:
               componentInputParameter: store
         taskInfo:
@@ -145,9 +172,17 @@ root:
         parameterType: STRING
       evaluate:
         parameterType: STRING
+      gpus:
+        defaultValue: '0'
+        isOptional: true
+        parameterType: STRING
       labels_lexical:
         parameterType: STRING
       labels_semantic:
+        parameterType: STRING
+      models:
+        defaultValue: '{}'
+        isOptional: true
         parameterType: STRING
       params:
         parameterType: STRING
@@ -159,6 +194,10 @@ root:
         parameterType: STRING
       shard:
         defaultValue: 1/1
+        isOptional: true
+        parameterType: STRING
+      step:
+        defaultValue: ''
         isOptional: true
         parameterType: STRING
       store:

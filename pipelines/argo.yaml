@@ -9,6 +9,8 @@ spec:
   securityContext:
     runAsNonRoot: true
     runAsUser: 1000
+    fsGroup: 1000
+    fsGroupChangePolicy: OnRootMismatch
     seccompProfile:
       type: RuntimeDefault
   arguments:
@@ -16,7 +18,7 @@ spec:
     - name: store
       value: s3://rbass/store
     - name: params
-      value: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
+      value: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo","results":true},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false,"include":[]},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
   templates:
   - name: pipeline
     dag:
@@ -263,11 +265,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -288,10 +291,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - corpus
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --uri-file
       - /scratch/uri
       env:
@@ -307,6 +316,7 @@ spec:
         requests:
           cpu: '8'
           memory: 8Gi
+          ephemeral-storage: 10Gi
         limits:
           cpu: '8'
           memory: 8Gi
@@ -315,6 +325,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -330,11 +341,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -355,10 +367,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - features
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --input
       - corpus={{inputs.parameters.corpus}}
       - --uri-file
@@ -376,6 +394,7 @@ spec:
         requests:
           cpu: '8'
           memory: 8Gi
+          ephemeral-storage: 10Gi
         limits:
           cpu: '8'
           memory: 8Gi
@@ -384,6 +403,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -400,11 +420,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -425,10 +450,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - asr
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - corpus={{inputs.parameters.corpus}}
       - --input
@@ -449,6 +480,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -458,6 +490,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -474,11 +507,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -499,10 +533,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - blocks
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --input
       - corpus={{inputs.parameters.corpus}}
       - --input
@@ -522,6 +562,7 @@ spec:
         requests:
           cpu: '2'
           memory: 4Gi
+          ephemeral-storage: 5Gi
         limits:
           cpu: '2'
           memory: 4Gi
@@ -530,6 +571,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -545,11 +587,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -570,10 +613,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - labels-lexical
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
@@ -591,6 +640,7 @@ spec:
         requests:
           cpu: '2'
           memory: 4Gi
+          ephemeral-storage: 5Gi
         limits:
           cpu: '2'
           memory: 4Gi
@@ -599,6 +649,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -614,11 +665,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -639,10 +695,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - labels-semantic
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
@@ -661,6 +723,7 @@ spec:
           cpu: '4'
           memory: 16Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 20Gi
         limits:
           cpu: '4'
           memory: 16Gi
@@ -670,6 +733,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -687,11 +751,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -712,10 +781,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - bass
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -738,6 +813,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -747,6 +823,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -765,11 +842,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -790,10 +872,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - gate-lexical
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -818,6 +906,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -827,6 +916,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -845,11 +935,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -870,10 +965,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - scout-lexical
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -898,6 +999,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -907,6 +1009,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -925,11 +1028,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -950,10 +1058,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - gate-semantic
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -978,6 +1092,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -987,6 +1102,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1005,11 +1121,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '1000'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1030,10 +1151,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - scout-semantic
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -1058,6 +1185,7 @@ spec:
           cpu: '8'
           memory: 32Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 30Gi
         limits:
           cpu: '8'
           memory: 32Gi
@@ -1067,6 +1195,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1086,11 +1215,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1111,10 +1245,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - calibrate
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -1141,6 +1281,7 @@ spec:
           cpu: '4'
           memory: 16Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 20Gi
         limits:
           cpu: '4'
           memory: 16Gi
@@ -1150,6 +1291,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1165,11 +1307,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1190,10 +1333,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - baselines
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --uri-file
@@ -1211,6 +1360,7 @@ spec:
         requests:
           cpu: '2'
           memory: 4Gi
+          ephemeral-storage: 5Gi
         limits:
           cpu: '2'
           memory: 4Gi
@@ -1219,6 +1369,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1243,11 +1394,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1268,10 +1424,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - decode
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -1308,6 +1470,7 @@ spec:
           cpu: '4'
           memory: 16Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 20Gi
         limits:
           cpu: '4'
           memory: 16Gi
@@ -1317,6 +1480,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1334,11 +1498,16 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    tolerations:
+    - operator: Exists
+      key: nvidia.com/gpu
+      effect: NoSchedule
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1359,10 +1528,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - evaluate
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '1'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -1385,6 +1560,7 @@ spec:
           cpu: '4'
           memory: 16Gi
           nvidia.com/gpu: '1'
+          ephemeral-storage: 20Gi
         limits:
           cpu: '4'
           memory: 16Gi
@@ -1394,6 +1570,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:
@@ -1415,11 +1592,12 @@ spec:
         valueFrom:
           path: /scratch/uri
     retryStrategy:
-      limit: '5'
+      limit: '10'
       retryPolicy: Always
+      expression: lastRetry.exitCode != "1" && lastRetry.exitCode != "2"
       backoff:
         duration: 30s
-        factor: '2'
+    podSpecPatch: '{"terminationGracePeriodSeconds": 120}'
     volumes:
     - name: shared-memory
       emptyDir:
@@ -1440,10 +1618,16 @@ spec:
       - '{{workflow.parameters.store}}'
       - --run
       - '{{workflow.uid}}'
+      - --step
+      - report
       - --shard
       - 1/1
       - --processes
       - '1'
+      - --gpus
+      - '0'
+      - --models
+      - '{}'
       - --input
       - blocks={{inputs.parameters.blocks}}
       - --input
@@ -1473,6 +1657,7 @@ spec:
         requests:
           cpu: '2'
           memory: 4Gi
+          ephemeral-storage: 5Gi
         limits:
           cpu: '2'
           memory: 4Gi
@@ -1481,6 +1666,7 @@ spec:
         mountPath: /dev/shm
       - name: scratch
         mountPath: /scratch
+      terminationMessagePolicy: FallbackToLogsOnError
       securityContext:
         allowPrivilegeEscalation: false
         capabilities:

@@ -3,7 +3,7 @@
 # Name: rbass
 # Description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
 # Inputs:
-#    params: str [Default: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}']
+#    params: str [Default: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo","results":true},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false,"include":[]},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}']
 #    store: str [Default: 's3://rbass/store']
 components:
   comp-asr:
@@ -14,6 +14,14 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -26,11 +34,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-asr-check:
+    executorLabel: exec-asr-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-baselines:
     executorLabel: exec-baselines
@@ -38,6 +56,14 @@ components:
       parameters:
         blocks:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -50,11 +76,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-baselines-check:
+    executorLabel: exec-baselines-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-bass:
     executorLabel: exec-bass
@@ -66,6 +102,14 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -78,11 +122,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-bass-check:
+    executorLabel: exec-bass-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-blocks:
     executorLabel: exec-blocks
@@ -92,6 +146,14 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -104,11 +166,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-blocks-check:
+    executorLabel: exec-blocks-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-calibrate:
     executorLabel: exec-calibrate
@@ -119,6 +191,14 @@ components:
         blocks:
           parameterType: STRING
         features:
+          parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -136,16 +216,34 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
           parameterType: STRING
+  comp-calibrate-check:
+    executorLabel: exec-calibrate-check
+    inputDefinitions:
+      parameters:
+        outcome:
+          parameterType: STRING
   comp-corpus:
     executorLabel: exec-corpus
     inputDefinitions:
       parameters:
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -158,11 +256,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-corpus-check:
+    executorLabel: exec-corpus-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-decode:
     executorLabel: exec-decode
@@ -180,9 +288,17 @@ components:
           parameterType: STRING
         gate_semantic:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels_lexical:
           parameterType: STRING
         labels_semantic:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -200,11 +316,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-decode-check:
+    executorLabel: exec-decode-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-evaluate:
     executorLabel: exec-evaluate
@@ -216,6 +342,14 @@ components:
           parameterType: STRING
         decode:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -228,11 +362,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-evaluate-check:
+    executorLabel: exec-evaluate-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-features:
     executorLabel: exec-features
@@ -240,6 +384,14 @@ components:
       parameters:
         corpus:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -252,11 +404,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-features-check:
+    executorLabel: exec-features-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-gate-lexical:
     executorLabel: exec-gate-lexical
@@ -266,7 +428,15 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -280,6 +450,10 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
         summarizer:
@@ -287,6 +461,12 @@ components:
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-gate-lexical-check:
+    executorLabel: exec-gate-lexical-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-gate-semantic:
     executorLabel: exec-gate-semantic
@@ -296,7 +476,15 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -308,6 +496,10 @@ components:
           parameterType: STRING
         shard:
           defaultValue: 1/1
+          isOptional: true
+          parameterType: STRING
+        step:
+          defaultValue: ''
           isOptional: true
           parameterType: STRING
         store:
@@ -318,11 +510,25 @@ components:
       parameters:
         uri:
           parameterType: STRING
+  comp-gate-semantic-check:
+    executorLabel: exec-gate-semantic-check
+    inputDefinitions:
+      parameters:
+        outcome:
+          parameterType: STRING
   comp-labels-lexical:
     executorLabel: exec-labels-lexical
     inputDefinitions:
       parameters:
         blocks:
+          parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -336,11 +542,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-labels-lexical-check:
+    executorLabel: exec-labels-lexical-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-labels-semantic:
     executorLabel: exec-labels-semantic
@@ -348,6 +564,14 @@ components:
       parameters:
         blocks:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
+          parameterType: STRING
         params:
           parameterType: STRING
         processes:
@@ -360,11 +584,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-labels-semantic-check:
+    executorLabel: exec-labels-semantic-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-report:
     executorLabel: exec-report
@@ -380,9 +614,17 @@ components:
           parameterType: STRING
         evaluate:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels_lexical:
           parameterType: STRING
         labels_semantic:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -396,11 +638,21 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-report-check:
+    executorLabel: exec-report-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-scout-lexical:
     executorLabel: exec-scout-lexical
@@ -410,7 +662,15 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -424,6 +684,10 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
         summarizer:
@@ -431,6 +695,12 @@ components:
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-scout-lexical-check:
+    executorLabel: exec-scout-lexical-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
   comp-scout-semantic:
     executorLabel: exec-scout-semantic
@@ -440,7 +710,15 @@ components:
           parameterType: STRING
         features:
           parameterType: STRING
+        gpus:
+          defaultValue: '0'
+          isOptional: true
+          parameterType: STRING
         labels:
+          parameterType: STRING
+        models:
+          defaultValue: '{}'
+          isOptional: true
           parameterType: STRING
         params:
           parameterType: STRING
@@ -454,6 +732,10 @@ components:
           defaultValue: 1/1
           isOptional: true
           parameterType: STRING
+        step:
+          defaultValue: ''
+          isOptional: true
+          parameterType: STRING
         store:
           parameterType: STRING
         summarizer:
@@ -461,6 +743,12 @@ components:
     outputDefinitions:
       parameters:
         uri:
+          parameterType: STRING
+  comp-scout-semantic-check:
+    executorLabel: exec-scout-semantic-check
+    inputDefinitions:
+      parameters:
+        outcome:
           parameterType: STRING
 deploymentSpec:
   executors:
@@ -475,16 +763,23 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - corpus={{$.inputs.parameters['corpus']}}
         - --input
         - features={{$.inputs.parameters['features']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -505,6 +800,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-asr-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-baselines:
       container:
         args:
@@ -516,14 +820,21 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -539,6 +850,15 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-baselines-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-bass:
       container:
         args:
@@ -550,10 +870,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -562,6 +888,7 @@ deploymentSpec:
         - asr={{$.inputs.parameters['asr']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -582,6 +909,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-bass-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-blocks:
       container:
         args:
@@ -593,16 +929,23 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - corpus={{$.inputs.parameters['corpus']}}
         - --input
         - features={{$.inputs.parameters['features']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -618,6 +961,15 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-blocks-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-calibrate:
       container:
         args:
@@ -629,10 +981,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -645,6 +1003,7 @@ deploymentSpec:
         - scout_semantic={{$.inputs.parameters['scout_semantic']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -665,6 +1024,15 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 16Gi
           resourceMemoryRequest: 16Gi
+    exec-calibrate-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-corpus:
       container:
         args:
@@ -676,12 +1044,19 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -697,6 +1072,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-corpus-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-decode:
       container:
         args:
@@ -708,10 +1092,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -734,6 +1124,7 @@ deploymentSpec:
         - calibrate={{$.inputs.parameters['calibrate']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -754,6 +1145,15 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 16Gi
           resourceMemoryRequest: 16Gi
+    exec-decode-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-evaluate:
       container:
         args:
@@ -765,10 +1165,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -777,6 +1183,7 @@ deploymentSpec:
         - baselines={{$.inputs.parameters['baselines']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -797,6 +1204,15 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 16Gi
           resourceMemoryRequest: 16Gi
+    exec-evaluate-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-features:
       container:
         args:
@@ -808,14 +1224,21 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - corpus={{$.inputs.parameters['corpus']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -831,6 +1254,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 8Gi
           resourceMemoryRequest: 8Gi
+    exec-features-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-gate-lexical:
       container:
         args:
@@ -842,10 +1274,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -856,6 +1294,7 @@ deploymentSpec:
         - summarizer={{$.inputs.parameters['summarizer']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -876,6 +1315,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-gate-lexical-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-gate-semantic:
       container:
         args:
@@ -887,10 +1335,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -901,6 +1355,7 @@ deploymentSpec:
         - summarizer={{$.inputs.parameters['summarizer']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -921,6 +1376,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-gate-semantic-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-labels-lexical:
       container:
         args:
@@ -932,14 +1396,21 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -955,6 +1426,15 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-labels-lexical-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-labels-semantic:
       container:
         args:
@@ -966,14 +1446,21 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -994,6 +1481,15 @@ deploymentSpec:
           resourceCpuRequest: '4'
           resourceMemoryLimit: 16Gi
           resourceMemoryRequest: 16Gi
+    exec-labels-semantic-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-report:
       container:
         args:
@@ -1005,10 +1501,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -1025,6 +1527,7 @@ deploymentSpec:
         - asr={{$.inputs.parameters['asr']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -1040,6 +1543,15 @@ deploymentSpec:
           resourceCpuRequest: '2'
           resourceMemoryLimit: 4Gi
           resourceMemoryRequest: 4Gi
+    exec-report-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/pipeline:latest
     exec-scout-lexical:
       container:
         args:
@@ -1051,10 +1563,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -1065,6 +1583,7 @@ deploymentSpec:
         - summarizer={{$.inputs.parameters['summarizer']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -1085,6 +1604,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-scout-lexical-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
     exec-scout-semantic:
       container:
         args:
@@ -1096,10 +1624,16 @@ deploymentSpec:
         - '{{$.inputs.parameters[''store'']}}'
         - --run
         - '{{$.inputs.parameters[''run'']}}'
+        - --step
+        - '{{$.inputs.parameters[''step'']}}'
         - --shard
         - '{{$.inputs.parameters[''shard'']}}'
         - --processes
         - '{{$.inputs.parameters[''processes'']}}'
+        - --gpus
+        - '{{$.inputs.parameters[''gpus'']}}'
+        - --models
+        - '{{$.inputs.parameters[''models'']}}'
         - --input
         - blocks={{$.inputs.parameters['blocks']}}
         - --input
@@ -1110,6 +1644,7 @@ deploymentSpec:
         - summarizer={{$.inputs.parameters['summarizer']}}
         - --uri-file
         - '{{$.outputs.parameters[''uri''].output_file}}'
+        - --defer-failure
         command:
         - rbass
         env:
@@ -1130,6 +1665,15 @@ deploymentSpec:
           resourceCpuRequest: '8'
           resourceMemoryLimit: 32Gi
           resourceMemoryRequest: 32Gi
+    exec-scout-semantic-check:
+      container:
+        args:
+        - '{{$.inputs.parameters[''outcome'']}}'
+        command:
+        - sh
+        - -c
+        - case "$0" in s3://*) ;; *) printf "%s\n" "$0" >&2; exit 1;; esac
+        image: localhost/rbass/train:latest
 pipelineInfo:
   description: Trains BASS and R-BASS, and reports dropped blocks against ROUGE.
   name: rbass
@@ -1142,7 +1686,9 @@ root:
           name: comp-asr
         dependentTasks:
         - corpus
+        - corpus-check
         - features
+        - features-check
         inputs:
           parameters:
             corpus:
@@ -1153,6 +1699,12 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1164,27 +1716,58 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: asr
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: asr
+      asr-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-asr-check
+        dependentTasks:
+        - asr
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: asr
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: asr-check
       baselines:
         cachingOptions: {}
         componentRef:
           name: comp-baselines
         dependentTasks:
         - blocks
+        - blocks-check
         inputs:
           parameters:
             blocks:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: blocks
+            gpus:
+              runtimeValue:
+                constant: '0'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1196,23 +1779,50 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: baselines
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: baselines
+      baselines-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-baselines-check
+        dependentTasks:
+        - baselines
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: baselines
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: baselines-check
       bass:
         cachingOptions: {}
         componentRef:
           name: comp-bass
         dependentTasks:
         - asr
+        - asr-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         inputs:
           parameters:
             asr:
@@ -1227,6 +1837,12 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1238,22 +1854,48 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: bass
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: bass
+      bass-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-bass-check
+        dependentTasks:
+        - bass
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: bass
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: bass-check
       blocks:
         cachingOptions: {}
         componentRef:
           name: comp-blocks
         dependentTasks:
         - corpus
+        - corpus-check
         - features
+        - features-check
         inputs:
           parameters:
             corpus:
@@ -1264,6 +1906,12 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '0'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1275,25 +1923,54 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: blocks
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: blocks
+      blocks-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-blocks-check
+        dependentTasks:
+        - blocks
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: blocks
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: blocks-check
       calibrate:
         cachingOptions: {}
         componentRef:
           name: comp-calibrate
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         - scout-lexical
+        - scout-lexical-check
         - scout-semantic
+        - scout-semantic-check
         inputs:
           parameters:
             bass:
@@ -1308,6 +1985,12 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1327,21 +2010,51 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: calibrate
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: calibrate
+      calibrate-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-calibrate-check
+        dependentTasks:
+        - calibrate
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: calibrate
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: calibrate-check
       corpus:
         cachingOptions: {}
         componentRef:
           name: comp-corpus
         inputs:
           parameters:
+            gpus:
+              runtimeValue:
+                constant: '0'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1353,30 +2066,64 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: corpus
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: corpus
+      corpus-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-corpus-check
+        dependentTasks:
+        - corpus
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: corpus
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: corpus-check
       decode:
         cachingOptions: {}
         componentRef:
           name: comp-decode
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - calibrate
+        - calibrate-check
         - features
+        - features-check
         - gate-lexical
+        - gate-lexical-check
         - gate-semantic
+        - gate-semantic-check
         - labels-lexical
+        - labels-lexical-check
         - labels-semantic
+        - labels-semantic-check
         - scout-lexical
+        - scout-lexical-check
         - scout-semantic
+        - scout-semantic-check
         inputs:
           parameters:
             bass:
@@ -1403,6 +2150,9 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: gate-semantic
+            gpus:
+              runtimeValue:
+                constant: '1'
             labels_lexical:
               taskOutputParameter:
                 outputParameterKey: uri
@@ -1411,6 +2161,9 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-semantic
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1430,23 +2183,50 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: decode
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: decode
+      decode-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-decode-check
+        dependentTasks:
+        - decode
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: decode
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: decode-check
       evaluate:
         cachingOptions: {}
         componentRef:
           name: comp-evaluate
         dependentTasks:
         - baselines
+        - baselines-check
         - blocks
+        - blocks-check
         - decode
+        - decode-check
         inputs:
           parameters:
             baselines:
@@ -1461,6 +2241,12 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: decode
+            gpus:
+              runtimeValue:
+                constant: '1'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1472,27 +2258,58 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: evaluate
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: evaluate
+      evaluate-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-evaluate-check
+        dependentTasks:
+        - evaluate
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: evaluate
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: evaluate-check
       features:
         cachingOptions: {}
         componentRef:
           name: comp-features
         dependentTasks:
         - corpus
+        - corpus-check
         inputs:
           parameters:
             corpus:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: corpus
+            gpus:
+              runtimeValue:
+                constant: '0'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1504,24 +2321,52 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: features
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: features
+      features-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-features-check
+        dependentTasks:
+        - features
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: features
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: features-check
       gate-lexical:
         cachingOptions: {}
         componentRef:
           name: comp-gate-lexical
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         - labels-lexical
+        - labels-lexical-check
         inputs:
           parameters:
             blocks:
@@ -1532,10 +2377,16 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
             labels:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-lexical
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1547,6 +2398,9 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: gate-lexical
             store:
               componentInputParameter: store
             summarizer:
@@ -1555,20 +2409,45 @@ root:
                 producerTask: bass
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: gate-lexical
+      gate-lexical-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-gate-lexical-check
+        dependentTasks:
+        - gate-lexical
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: gate-lexical
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: gate-lexical-check
       gate-semantic:
         cachingOptions: {}
         componentRef:
           name: comp-gate-semantic
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         - labels-semantic
+        - labels-semantic-check
         inputs:
           parameters:
             blocks:
@@ -1579,10 +2458,16 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
             labels:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-semantic
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1594,6 +2479,9 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: gate-semantic
             store:
               componentInputParameter: store
             summarizer:
@@ -1602,23 +2490,51 @@ root:
                 producerTask: bass
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: gate-semantic
+      gate-semantic-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-gate-semantic-check
+        dependentTasks:
+        - gate-semantic
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: gate-semantic
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: gate-semantic-check
       labels-lexical:
         cachingOptions: {}
         componentRef:
           name: comp-labels-lexical
         dependentTasks:
         - blocks
+        - blocks-check
         inputs:
           parameters:
             blocks:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: blocks
+            gpus:
+              runtimeValue:
+                constant: '0'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1630,27 +2546,58 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: labels-lexical
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: labels-lexical
+      labels-lexical-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-labels-lexical-check
+        dependentTasks:
+        - labels-lexical
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-lexical
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: labels-lexical-check
       labels-semantic:
         cachingOptions: {}
         componentRef:
           name: comp-labels-semantic
         dependentTasks:
         - blocks
+        - blocks-check
         inputs:
           parameters:
             blocks:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: blocks
+            gpus:
+              runtimeValue:
+                constant: '1'
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1662,27 +2609,58 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: labels-semantic
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: labels-semantic
+      labels-semantic-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-labels-semantic-check
+        dependentTasks:
+        - labels-semantic
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: labels-semantic
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: labels-semantic-check
       report:
         cachingOptions: {}
         componentRef:
           name: comp-report
         dependentTasks:
         - asr
+        - asr-check
         - baselines
+        - baselines-check
         - blocks
+        - blocks-check
         - decode
+        - decode-check
         - evaluate
+        - evaluate-check
         - labels-lexical
+        - labels-lexical-check
         - labels-semantic
+        - labels-semantic-check
         inputs:
           parameters:
             asr:
@@ -1705,6 +2683,9 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: evaluate
+            gpus:
+              runtimeValue:
+                constant: '0'
             labels_lexical:
               taskOutputParameter:
                 outputParameterKey: uri
@@ -1713,6 +2694,9 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-semantic
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1724,24 +2708,52 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: report
             store:
               componentInputParameter: store
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 10
+          policy: POLICY_ALWAYS
         taskInfo:
           name: report
+      report-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-report-check
+        dependentTasks:
+        - report
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: report
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 10
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: report-check
       scout-lexical:
         cachingOptions: {}
         componentRef:
           name: comp-scout-lexical
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         - labels-lexical
+        - labels-lexical-check
         inputs:
           parameters:
             blocks:
@@ -1752,10 +2764,16 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
             labels:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-lexical
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1767,6 +2785,9 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: scout-lexical
             store:
               componentInputParameter: store
             summarizer:
@@ -1775,20 +2796,45 @@ root:
                 producerTask: bass
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: scout-lexical
+      scout-lexical-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-scout-lexical-check
+        dependentTasks:
+        - scout-lexical
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-lexical
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: scout-lexical-check
       scout-semantic:
         cachingOptions: {}
         componentRef:
           name: comp-scout-semantic
         dependentTasks:
         - bass
+        - bass-check
         - blocks
+        - blocks-check
         - features
+        - features-check
         - labels-semantic
+        - labels-semantic-check
         inputs:
           parameters:
             blocks:
@@ -1799,10 +2845,16 @@ root:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: features
+            gpus:
+              runtimeValue:
+                constant: '1'
             labels:
               taskOutputParameter:
                 outputParameterKey: uri
                 producerTask: labels-semantic
+            models:
+              runtimeValue:
+                constant: '{}'
             params:
               componentInputParameter: params
             processes:
@@ -1814,6 +2866,9 @@ root:
             shard:
               runtimeValue:
                 constant: 1/1
+            step:
+              runtimeValue:
+                constant: scout-semantic
             store:
               componentInputParameter: store
             summarizer:
@@ -1822,15 +2877,36 @@ root:
                 producerTask: bass
         retryPolicy:
           backoffDuration: 30s
-          backoffFactor: 2.0
+          backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 5
+          maxRetryCount: 1000
+          policy: POLICY_ALWAYS
         taskInfo:
           name: scout-semantic
+      scout-semantic-check:
+        cachingOptions: {}
+        componentRef:
+          name: comp-scout-semantic-check
+        dependentTasks:
+        - scout-semantic
+        inputs:
+          parameters:
+            outcome:
+              taskOutputParameter:
+                outputParameterKey: uri
+                producerTask: scout-semantic
+        retryPolicy:
+          backoffDuration: 30s
+          backoffFactor: 1.0
+          backoffMaxDuration: 2592000s
+          maxRetryCount: 1000
+          policy: POLICY_ON_ERROR
+        taskInfo:
+          name: scout-semantic-check
   inputDefinitions:
     parameters:
       params:
-        defaultValue: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo"},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
+        defaultValue: '{"seed":0,"precision":"auto","tracking":{"experiment":"rbass-demo","results":true},"part_size":256,"corpus":{"path":null,"train":2000,"val":200,"test":200,"recogniser":null,"language":null,"align":true,"run_commands":false,"include":[]},"blocks":{"seconds":3.0,"words":28,"speakers":false},"queries":null,"features":{"kind":"kaldi","mel_bins":40,"pitch":false},"conformer":{"width":96,"encoder_layers":3,"encoder_heads":4,"decoder_layers":2,"decoder_heads":4,"feed_forward":256,"kernel":15,"dropout":0.0,"spec_augment":false,"vocabulary":600},"asr":{"steps":2000,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.1,"validation_size":200,"ctc_weight":0.3,"max_seconds":30.0,"checkpoint":null},"pretrained":null,"bass":{"steps":2500,"batch_size":16,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":500,"label_smoothing":0.0,"validation_size":200,"schedule":"sampled","last_block_share":0.7,"freeze_encoder":true,"memory_size":4096,"updater":"concatenation","scout":null,"drop_pct":86.0},"labels":{"train_recordings":600,"lexical":{"threshold":0.0,"drop_share":null},"semantic":{"threshold":0.4,"drop_share":null,"model":"sentence-transformers/all-MiniLM-L6-v2"},"gain":null,"span":null},"adapt":null,"retrieval":null,"fnet":null,"gate":{"steps":500,"batch_size":32,"learning_rate":0.003,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"train_recordings":null,"width":64,"heads":4,"dropout":0.0,"exploration":0.1,"draft_tokens":60,"validation_size":200},"scout":{"steps":400,"batch_size":8,"learning_rate":0.005,"warmup_share":0.1,"weight_decay":0.01,"validate_every":100,"labels":null,"width":32,"layers":2,"dropout":0.0,"opening_bonus":0.0,"validation_size":200},"select":{"drop_pct":null,"rouge_l_budget":0.5,"validation_size":null},"search":{"beam":4,"length_bonus":0.1,"max_tokens":60,"min_tokens":0,"no_repeat_ngram":0,"own_vote":0.1},"decode":{"split":"test","batch_size":256,"thresholds":[0.1,0.3,0.5,0.7,0.9],"precision":null,"systems":null},"evaluate":{"stem":false,"bert_model":"roberta-large","bert_layer":null,"unieval_model":null,"resamples":2000}}'
         isOptional: true
         parameterType: STRING
       store:
@@ -1865,6 +2941,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -1876,6 +2960,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-asr-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-baselines:
           configMapAsEnv:
           - configMapName: rbass
@@ -1897,6 +2990,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 5Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -1929,6 +3030,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -1940,6 +3049,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-bass-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-blocks:
           configMapAsEnv:
           - configMapName: rbass
@@ -1961,6 +3079,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 5Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -1993,6 +3119,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 20Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2004,6 +3138,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-calibrate-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-corpus:
           configMapAsEnv:
           - configMapName: rbass
@@ -2025,6 +3168,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 10Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2057,6 +3208,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 20Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2068,6 +3227,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-decode-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-evaluate:
           configMapAsEnv:
           - configMapName: rbass
@@ -2089,6 +3257,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 20Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2100,6 +3276,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-evaluate-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-features:
           configMapAsEnv:
           - configMapName: rbass
@@ -2121,6 +3306,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 10Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2153,6 +3346,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2164,6 +3365,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-gate-lexical-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-gate-semantic:
           configMapAsEnv:
           - configMapName: rbass
@@ -2185,6 +3395,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2196,6 +3414,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-gate-semantic-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-labels-lexical:
           configMapAsEnv:
           - configMapName: rbass
@@ -2217,6 +3444,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 5Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2249,6 +3484,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 20Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2260,6 +3503,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-labels-semantic-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-report:
           configMapAsEnv:
           - configMapName: rbass
@@ -2281,6 +3533,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/pipeline:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 5Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2313,6 +3573,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2324,6 +3592,15 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-scout-lexical-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
         exec-scout-semantic:
           configMapAsEnv:
           - configMapName: rbass
@@ -2345,6 +3622,14 @@ platforms:
             volumeName: shared-memory
           - mountPath: /scratch
             volumeName: scratch
+          initContainers:
+          - command:
+            - 'true'
+            image: localhost/rbass/train:latest
+            name: disk
+            resources:
+              requests:
+                ephemeral-storage: 30Gi
           secretAsEnv:
           - keyToEnv:
             - envVar: AWS_ACCESS_KEY_ID
@@ -2356,3 +3641,12 @@ platforms:
             secretNameParameter:
               runtimeValue:
                 constant: rbass-s3
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists
+        exec-scout-semantic-check:
+          tolerations:
+          - effect: NoSchedule
+            key: nvidia.com/gpu
+            operator: Exists

@@ -3,4 +3,4 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 micromamba create --quiet --yes --prefix "$PWD/.tools" --channel conda-forge \
-  argo-cli etcd kubernetes-client kubernetes-server kustomize 'llama.cpp=*=cpu*' minio-server postgresql
+  argo-cli etcd kubernetes-client kubernetes-server kustomize 'llama.cpp=*=cpu*' postgresql seaweedfs

@@ -12,7 +12,7 @@ from hypothesis import settings
 from joblib.externals.loky import get_reusable_executor
 from support.helpers import ROOT, SHARED, cli, edit_params
 from support.projects import MINIATURE, SHORT, TINY_CONFORMER, documents, stages_run
-from support.servers import daemon, free_port, listening, minio, postgres
+from support.servers import daemon, free_port, listening, postgres, seaweedfs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -93,7 +93,7 @@ def demo(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def s3_settings(tmp_path_factory):
-    with minio(tmp_path_factory.mktemp("minio")) as settings:
+    with seaweedfs(tmp_path_factory.mktemp("store")) as settings:
         os.environ.update(settings)
         # Workers that earlier tests left have the old environment.
         get_reusable_executor().shutdown()
@@ -102,7 +102,7 @@ def s3_settings(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster_settings(s3_settings):
-    """A pod's environment: MinIO, and MLflow on PostgreSQL, started as the manifests start it."""
+    """A pod's environment: S3, and MLflow on PostgreSQL, started as the manifests start it."""
     (deployment, _) = documents((ROOT / "manifests/base/mlflow.yaml").read_text())
     (container,) = deployment["spec"]["template"]["spec"]["containers"]
     port = free_port()

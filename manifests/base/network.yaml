@@ -6,10 +6,11 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app, operator: In, values: [rbass-mlflow, rbass-minio]}
+      - {key: app, operator: In, values: [rbass-mlflow, rbass-store]}
   ingress:
     - from:
         - podSelector: {}
+      ports: [{port: 5000}, {port: 9000}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

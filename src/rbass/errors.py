@@ -16,6 +16,10 @@ class InputError(Exception):
         return " ".join(super().__str__().splitlines())
 
 
+class Outage(InputError):
+    """A service or a device has failed, so the same command may work later or elsewhere."""
+
+
 class NotATranscript(InputError):
     """Some other document. A run over a folder names it, and does not count it as a failure."""
 

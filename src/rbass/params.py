@@ -20,6 +20,9 @@ from rbass.errors import InputError, describe
 Share = Annotated[float, Field(ge=0, le=1)]
 OpenShare = Annotated[float, Field(gt=0, lt=1)]
 Quantity = Annotated[str, Field(pattern=r"^[1-9]\d*[MG]i$")]
+ObjectName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.-]*$")]
+Label = Annotated[str, Field(pattern=r"^[\w./-]+$")]
+Variable = Annotated[str, Field(pattern=r"^[A-Za-z_]\w*$")]
 Precision = Literal["auto", "bf16", "fp32"]
 InferencePrecision = Literal[Precision, "int8"]
 Updater = Literal["concatenation", "gated", "hierarchical"]
@@ -40,6 +43,7 @@ class CorpusParams(Section):
     language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] | None = None
     align: bool = True
     run_commands: bool = False
+    include: list[str] = []
 
     @model_validator(mode="after")
     def _demo_has_sizes(self) -> Self:
@@ -154,13 +158,42 @@ class EvaluateParams(Section):
 
 class TrackingParams(Section):
     experiment: Annotated[str, Field(pattern=r"^\w[\w. -]*$")] = "rbass"
+    results: bool = True
 
 
-class ResourceParams(Section):
+class Toleration(Section):
+    key: Label
+    value: Label | None = None
+    effect: Literal["NoSchedule", "PreferNoSchedule", "NoExecute"] | None = None
+
+    def as_kubernetes(self) -> dict[str, Any]:
+        operator = "Exists" if self.value is None else "Equal"
+        return {"operator": operator} | self.model_dump(exclude_none=True)
+
+
+class PodParams(Section):
     gpus: NonNegativeInt | None = None
     cpus: PositiveInt | None = None
     memory: Quantity | None = None
     shared_memory: Quantity | None = None
+    disk: Quantity | None = None
+    node_selector: dict[Label, Label] = {}
+    tolerations: list[Toleration] = []
+    priority_class: ObjectName | None = None
+    service_account: ObjectName | None = None
+    pull_secrets: list[ObjectName] = []
+    deadline_hours: Annotated[float, Field(ge=0.01)] | None = None
+    scratch_class: ObjectName | None = None
+    model_volume: ObjectName | None = None
+    env: dict[Variable, str | int] = {}
+    secrets: dict[Variable, Annotated[str, Field(pattern=r"^[a-z0-9.-]+/[\w.-]+$")]] = {}
+
+    @model_validator(mode="after")
+    def _nothing_to_expand(self) -> Self:
+        for name, value in self.env.items():
+            if "{{" in str(value):
+                raise ValueError(f"env.{name}: Argo would expand `{{{{`; put the value in a secret")
+        return self
 
 
 class ClusterParams(Section):
@@ -171,7 +204,8 @@ class ClusterParams(Section):
     shards: Annotated[int, Field(ge=1, le=64)] = 1
     gpus: NonNegativeInt | None = None
     gpu_type: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")] = "nvidia.com/gpu"
-    resources: dict[str, ResourceParams] = {}
+    models_in_store: bool = False
+    resources: dict[str, PodParams] = {}
 
 
 def parse_as[S: BaseModel](kind: type[S], settings: Any, source: str | Path) -> S:

@@ -173,21 +173,24 @@ def test_a_registered_model_runs_from_the_command_and_from_mlflow(demo, recordin
     uri = "models:/rbass-demo-gate_semantic/1"
     done = run("rbass", "summarize", recording, "--model", uri, "--json", cwd=demo)
     assert json.loads(done.stdout) == {"file": str(recording), **expected.to_dict()}
-    code = "import sys, mlflow; print(mlflow.pyfunc.load_model(sys.argv[1]).predict(sys.argv[2:]))"
+    code = "import pathlib, sys, mlflow; model = mlflow.pyfunc.load_model(sys.argv[1]); "
+    code += "print(model.predict([pathlib.Path(sys.argv[2])]))"
     env = os.environ | {"MLFLOW_TRACKING_URI": f"sqlite:///{demo}/.rbass/mlflow.db"}
     assert (
         run(sys.executable, "-c", code, uri, recording, env=env).stdout == f"{[expected.summary]}\n"
     )
 
 
-def test_pyfunc_takes_text_paths_and_bytes_but_serves_no_files(reader, tmp_path, monkeypatch):
+def test_pyfunc_takes_text_paths_and_bytes_but_serves_no_files(reader, tmp_path):
     import pandas as pd
     from mlflow.pyfunc import load_model
 
     (path := tmp_path / "a.txt").write_text(TEXT)
     model, expected = load_model(str(reader)), rbass.summarize(path, model=reader).summary
-    monkeypatch.delitem(sys.modules, "mlflow.pyfunc.scoring_server", raising=False)
-    assert model.predict([TEXT, path, str(path), TEXT.encode()]) == [expected] * 4
+    assert model.predict([TEXT, path, TEXT.encode()]) == [expected] * 3
+    # Whatever serves it, a request's string opens no file.
+    with pytest.raises(rbass.InputError, match="a string is a transcript"):
+        model.predict([str(path)])
     for one in (
         TEXT,
         {"text": TEXT},
@@ -199,7 +202,6 @@ def test_pyfunc_takes_text_paths_and_bytes_but_serves_no_files(reader, tmp_path,
 
     from mlflow.pyfunc import scoring_server
 
-    monkeypatch.setitem(sys.modules, scoring_server.__name__, scoring_server)
     assert json.loads(request(scoring_server, model, TEXT).response) == {"predictions": [expected]}
     with pytest.raises(Exception, match="InputError"):
         request(scoring_server, model, str(path))

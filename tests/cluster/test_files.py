@@ -1,93 +1,32 @@
 """What `rbass render` and the manifests say, checked by Argo's linter and a real API server."""
 
 import json
-import re
+import os
 import subprocess
 
 import pytest
 from kfp.components import load_component_from_file
+from support.argo import Controller
 from support.helpers import ROOT, run
 from support.projects import documents, variant
 from support.servers import kubernetes, tool
 
-from rbass.cluster.pinning import sweep
 from rbass.cluster.plan import make_plan
-from rbass.errors import InputError
-from rbass.experiments.projects import load_pipeline, parse_pipeline
-
-PARAMS = load_pipeline(ROOT / "src/rbass/experiments/recipes/demo.yaml")
-MODEL_STAGES = {
-    "scout-lexical",
-    "scout-semantic",
-    "calibrate",
-    "asr",
-    "bass",
-    "gate-lexical",
-    "gate-semantic",
-    "labels-semantic",
-    "decode",
-    "evaluate",
-}
-
-
-def changed(**sections):
-    return parse_pipeline(PARAMS.model_dump() | sections, "test")
-
-
-def gpus(**cluster):
-    steps = make_plan([changed(cluster=cluster)]).steps
-    return {step.name: step.resources.gpus for step in steps if step.resources.gpus}
+from rbass.experiments.projects import load_pipeline
 
 
 @pytest.fixture(scope="module")
 def rendered(tmp_path_factory):
-    cluster = {"shards": 2, "resources": {"bass": {"gpus": 4, "memory": "64Gi"}}}
+    resources = {
+        "all": {"pull_secrets": ["registry"], "env": {"A": "$(B)"}, "model_volume": "models"},
+        "gpu": {"node_selector": {"pool": "a100"}, "secrets": {"HF_TOKEN": "hub/token"}},
+        "bass": {"gpus": 4, "memory": "64Gi", "deadline_hours": 2, "env": {"NCCL_P2P_DISABLE": 1}}
+        | {"tolerations": [{"key": "spot", "value": "yes"}], "service_account": "default"}
+        | {"priority_class": "system-cluster-critical"},
+        "asr": {"scratch_class": "fast", "disk": "99Gi"},
+    }
+    cluster = {"shards": 2, "resources": resources}
     return variant(ROOT, tmp_path_factory.mktemp("rendered"), cluster=cluster, adapt={"steps": 5})
-
-
-def test_model_stages_ask_for_gpus_down_to_none():
-    assert gpus() == dict.fromkeys(MODEL_STAGES, 1)
-    assert gpus(gpus=0) == {}
-    assert gpus(gpus=0, resources={"bass": {"gpus": 2}}) == {"bass": 2}
-    assert (gpus(gpus=4)["asr"], gpus(gpus=4)["decode"]) == (4, 1)
-    assert {name for name in gpus(shards=2) if "decode" in name} == {
-        "decode-shard-1",
-        "decode-shard-2",
-    }
-    with pytest.raises(InputError, match=r"cluster\.resources: no stage 'bas'"):
-        gpus(resources={"bas": {}})
-
-
-def test_a_sweep_shares_the_stages_that_its_points_agree_on():
-    steps = make_plan(sweep(PARAMS, "labels.semantic.threshold=0.3,0.5")).steps
-    repeated = {step.stage.name for step in steps if step.parameter == "params_2"}
-    assert repeated == {
-        "labels_semantic",
-        "gate_semantic",
-        "scout_semantic",
-        "calibrate",
-        "decode",
-        "evaluate",
-        "report",
-    }
-    for option in ("sed=1,2", "seed=a,b", "seed=", "labels.nope.x=1", "cluster.shards=1,2"):
-        with pytest.raises(InputError, match="--sweep"):
-            sweep(PARAMS, option)
-
-
-def test_a_sweep_of_the_search_trains_each_model_once():
-    steps = {step.name: step for step in make_plan(sweep(PARAMS, "search.beam=1,4")).steps}
-    assert "asr-2" not in steps
-    for name in ("bass", "gate-lexical", "scout-semantic"):
-        first, second = steps[f"{name}-1"], steps[f"{name}-2"]
-        assert (second.after, second.resources.gpus, first.resources.gpus) == ((first.name,), 0, 1)
-
-
-def test_users_text_is_not_expanded_by_argo_or_kubernetes():
-    text = "{{{workflow.name}}} $(AWS_SECRET_ACCESS_KEY)"
-    argument = make_plan([changed(evaluate={"bert_model": text})]).parameters["params"]
-    assert not re.search(r"\{\{|\$", argument)
-    assert json.loads(argument)["evaluate"]["bert_model"] == text
 
 
 def test_each_stage_has_a_component_with_the_image_of_its_extra(rendered):
@@ -119,11 +58,15 @@ def test_the_argo_template_passes_argos_linter(rendered, tmp_path):
 
 @pytest.fixture(scope="module")
 def kubectl(tmp_path_factory):
-    with kubernetes(tmp_path_factory.mktemp("kubernetes")) as command:
+    with kubernetes(tmp_path_factory.mktemp("kubernetes")) as settings:
 
         def call(*arguments, given=None):
             return subprocess.run(
-                [*command, *arguments], input=given, capture_output=True, text=True
+                ["kubectl", *arguments],
+                env=os.environ | settings,
+                input=given,
+                capture_output=True,
+                text=True,
             )
 
         for namespace in ("rbass", "kubeflow"):
@@ -158,23 +101,48 @@ def test_the_manifests_pass_a_dry_run_and_expose_nothing(kubectl, overlay, names
     assert done.returncode == 0, done.stderr
 
 
+def check_placement(specs):
+    """Of the pods of either system."""
+    bass, report = specs["bass"], specs["report"]
+    (main,) = bass["containers"]
+    assert main["resources"]["limits"] == {"cpu": "8", "memory": "64Gi", "nvidia.com/gpu": "4"}
+    asking = [*bass.get("initContainers", ()), main]
+    assert "30Gi" in [each["resources"]["requests"].get("ephemeral-storage") for each in asking]
+    assert (bass["nodeSelector"], report.get("nodeSelector")) == ({"pool": "a100"}, None)
+    assert [each["key"] for each in bass["tolerations"]] == ["nvidia.com/gpu", "spot"]
+    assert not report.get("tolerations")
+    assert report["imagePullSecrets"] == [{"name": "registry"}]
+    env = {each["name"]: each.get("value") or each["valueFrom"] for each in main["env"]}
+    assert (env["A"], env["NCCL_P2P_DISABLE"], env["OMP_NUM_THREADS"]) == ("$$(B)", "1", "2")
+    assert env["HF_TOKEN"] == {"secretKeyRef": {"name": "hub", "key": "token"}}
+    mounts = {each["name"]: each["mountPath"] for each in main["volumeMounts"]}
+    assert env["HF_HOME"].startswith(mounts["models"])
+    (scratch,) = (each for each in specs["asr"]["volumes"] if each["name"] == "scratch")
+    claim = scratch["ephemeral"]["volumeClaimTemplate"]["spec"]
+    assert (claim["storageClassName"], claim["resources"]["requests"]) == (
+        "fast",
+        {"storage": "99Gi"},
+    )
+
+
 def test_every_argo_steps_pod_passes_a_dry_run_with_least_privilege(kubectl, rendered):
     applied = kubectl("apply", "-k", str(ROOT / "manifests/overlays/argo"))
     assert applied.returncode == 0, applied.stderr
     (template,) = documents((rendered / "pipelines/argo.yaml").read_text())
-    common = {key: template["spec"][key] for key in ("serviceAccountName", "securityContext")}
-    pods = [
-        pod(
-            step["name"],
-            common
-            | {"containers": [{"name": "main", **step["container"]}], "volumes": step["volumes"]},
-        )
-        for step in template["spec"]["templates"][1:]
-    ]
-    done = dry_run(kubectl, "rbass", pods)
+    controller = Controller(template)
+    pods = {name: controller.pod(name) for name in controller.tasks}
+    done = dry_run(kubectl, "rbass", list(pods.values()))
     assert (done.returncode, len(done.stdout.splitlines())) == (0, 28), done.stderr
-    pods[0]["spec"]["volumes"] = []
-    assert dry_run(kubectl, "rbass", pods[:1]).returncode
+    check_placement({name: each["spec"] for name, each in pods.items()})
+    bass = pods["bass"]["spec"]
+    assert (bass["priorityClassName"], bass["serviceAccountName"]) == (
+        "system-cluster-critical",
+        "default",
+    )
+    retries = controller.template("bass")["retryStrategy"]
+    assert (retries["retryPolicy"], retries["backoff"]["maxDuration"]) == ("Always", "7200s")
+    bass["volumes"] = []
+    assert dry_run(kubectl, "rbass", [pods["bass"]]).returncode
 
     def may(verb, resource):
         account = "--as=system:serviceaccount:rbass:rbass"
@@ -184,33 +152,74 @@ def test_every_argo_steps_pod_passes_a_dry_run_with_least_privilege(kubectl, ren
     assert not may("create", "pods")
 
 
+def kubeflow_pod(container, extras):
+    """As KFP's driver would make it, from the pipeline and its platform settings."""
+    asked = container.pop("resources", {})
+    amounts = {
+        kind: {
+            name: asked[key]
+            for name in ("cpu", "memory")
+            if (key := f"resource{name.title()}{end}") in asked
+        }
+        for kind, end in (("limits", "Limit"), ("requests", "Request"))
+    }
+    if gpu := asked.get("accelerator"):
+        amounts["limits"][gpu["resourceType"]] = gpu["resourceCount"]
+    volumes = {}
+    for each in extras.get("emptyDirMounts", ()):
+        source = {"emptyDir": {key: each[key] for key in ("medium", "sizeLimit") if key in each}}
+        volumes[each["volumeName"]] = each["mountPath"], source
+    for each in extras.get("pvcMount", ()):
+        claim = {"claimName": each["constant"]}
+        volumes[each["constant"]] = each["mountPath"], {"persistentVolumeClaim": claim}
+    for each in extras.get("genericEphemeralVolume", ()):
+        claim = {key: each[key] for key in ("accessModes", "storageClassName")}
+        claim["resources"] = {"requests": {"storage": each["size"]}}
+        source = {"ephemeral": {"volumeClaimTemplate": {"spec": claim}}}
+        volumes[each["volumeName"]] = each["mountPath"], source
+    secrets = [
+        {
+            "name": key["envVar"],
+            "valueFrom": {"secretKeyRef": {"name": each["secretName"], "key": key["secretKey"]}},
+        }
+        for each in extras.get("secretAsEnv", ())
+        for key in each["keyToEnv"]
+    ]
+    main = container | {"name": "main", "resources": amounts}
+    main["env"] = container.get("env", []) + secrets
+    main["volumeMounts"] = [{"name": n, "mountPath": path} for n, (path, _) in volumes.items()]
+    return {
+        "containers": [main],
+        "initContainers": extras.get("initContainers", []),
+        "volumes": [{"name": name, **source} for name, (_, source) in volumes.items()],
+        "nodeSelector": extras.get("nodeSelector", {}).get("labels"),
+        "tolerations": extras.get("tolerations"),
+        "imagePullSecrets": [{"name": each["secretName"]} for each in extras["imagePullSecret"]],
+    }
+
+
 def test_every_kubeflow_steps_pod_passes_a_dry_run(kubectl, rendered):
-    """The pods as KFP's driver would make them, from the pipeline and its platform settings."""
     pipeline, platform = documents((rendered / "pipelines/kubeflow.yaml").read_text())
     extras = platform["platforms"]["kubernetes"]["deploymentSpec"]["executors"]
-    pods = {}
-    for name, executor in pipeline["deploymentSpec"]["executors"].items():
-        asked, mounts = executor["container"].pop("resources"), extras[name]["emptyDirMounts"]
-        limits = {"cpu": asked["resourceCpuLimit"], "memory": asked["resourceMemoryLimit"]}
-        if gpu := asked.get("accelerator"):
-            limits[gpu["resourceType"]] = gpu["resourceCount"]
-        requests = {"cpu": asked["resourceCpuRequest"], "memory": asked["resourceMemoryRequest"]}
-        container = executor["container"] | {
-            "name": "main",
-            "resources": {"limits": limits, "requests": requests},
-            "volumeMounts": [
-                {"name": m["volumeName"], "mountPath": m["mountPath"]} for m in mounts
-            ],
-        }
-        volumes = [
-            {
-                "name": m["volumeName"],
-                "emptyDir": {k: m[k] for k in ("medium", "sizeLimit") if k in m},
-            }
-            for m in mounts
-        ]
-        pods[name] = pod(name, {"containers": [container], "volumes": volumes})
-    done = dry_run(kubectl, "kubeflow", list(pods.values()))
-    assert (done.returncode, len(pods)) == (0, 28), done.stderr
-    limits = pods["exec-bass"]["spec"]["containers"][0]["resources"]["limits"]
-    assert limits == {"cpu": "8", "memory": "64Gi", "nvidia.com/gpu": "4"}
+    specs = {
+        name.removeprefix("exec-"): kubeflow_pod(executor["container"], extras[name])
+        for name, executor in pipeline["deploymentSpec"]["executors"].items()
+    }
+    done = dry_run(kubectl, "kubeflow", [pod(*each) for each in specs.items()])
+    assert done.returncode == 0, done.stderr
+    check_placement(specs)
+    assert extras["exec-bass"]["activeDeadlineSeconds"] == "7200"
+
+
+def test_kubeflow_names_tasks_as_steps_and_retries_all_but_a_final_failure(rendered):
+    pipeline, _ = documents((rendered / "pipelines/kubeflow.yaml").read_text())
+    tasks = pipeline["root"]["dag"]["tasks"]
+    steps = {step.name for step in make_plan([load_pipeline(rendered / "params.yaml")]).steps}
+    assert {name for name in tasks if not name.endswith("-check")} == steps
+    assert {tasks[name]["retryPolicy"]["policy"] for name in steps} == {"POLICY_ALWAYS"}
+    assert tasks["bass-check"]["retryPolicy"]["policy"] == "POLICY_ON_ERROR"
+    assert "bass-check" in tasks["adapt-lexical"]["dependentTasks"]
+    check = pipeline["deploymentSpec"]["executors"]["exec-bass-check"]["container"]["command"]
+    run(*check, "s3://rbass/store/outputs/1.json")
+    failed = run(*check, "rbass: $(bad) parameter", check=False)
+    assert (failed.returncode, failed.stderr) == (1, "rbass: $(bad) parameter\n")

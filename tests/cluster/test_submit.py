@@ -61,10 +61,13 @@ def submit(project, *options):
     return done
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(("multi_user", "state"), [(True, "SUCCEEDED"), (False, "FAILED")])
 def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
     seeds, step = ("0,1", "bass-2") if multi_user else ("0", "bass")
-    tasks = [{"display_name": name, "state": state} for name in (step, "root-driver")]
+    # A step whose failure is final succeeds, and its check fails.
+    states = {step: "SUCCEEDED", f"{step}-check": state, "root-driver": state}
+    tasks = [{"display_name": name, "state": each} for name, each in states.items()]
     answers = {
         ("GET", "healthz"): {"multi_user": multi_user},
         ("GET", "experiments"): {},
@@ -85,7 +88,7 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
     assert client.sanitize_for_serialization(model) == body
     pipeline = ParseDict(body["pipeline_spec"]["pipeline_spec"], PipelineSpec())
     platform = ParseDict(body["pipeline_spec"]["platform_spec"], PlatformSpec())
-    assert len(pipeline.root.dag.tasks) == 16 * len(seeds.split(","))
+    assert len(pipeline.root.dag.tasks) == 2 * 16 * len(seeds.split(","))
     assert "kubernetes" in platform.platforms
     executors = body["pipeline_spec"]["pipeline_spec"]["deploymentSpec"]["executors"].values()
     assert all(each["container"]["image"].endswith(DIGEST) for each in executors)
@@ -94,6 +97,7 @@ def test_kubeflow_gets_one_valid_run_for_a_sweep(project, multi_user, state):
         assert ParseDict(printed, PipelineSpec()) == pipeline
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("phase", ["Succeeded", "Failed"])
 def test_argo_gets_a_valid_workflow(project, phase):
     created = {"metadata": {"name": "rbass-x"}, "spec": {}}
@@ -118,7 +122,7 @@ def test_argo_gets_a_valid_workflow(project, phase):
     [
         ("example.com/r/train:latest", "images.lock:1: not an image pinned"),
         (f"example.com/r/train{DIGEST}", "images.lock: no image for pipeline; run `make push`"),
-        (None, "--host"),
+        pytest.param(None, "--host", marks=pytest.mark.model),
     ],
 )
 def test_nothing_is_sent_without_pinned_images_and_a_host(project, images, message):

@@ -1,13 +1,16 @@
-"""The commands of the Argo template, run in its order against MinIO and an MLflow server."""
+"""The commands of the Argo template, run in its order against SeaweedFS and an MLflow server."""
 
 import json
+import multiprocessing
 import os
 import re
+import signal
 import subprocess
-from graphlib import TopologicalSorter
 
 import pytest
-from support.helpers import cli, run
+from support.argo import Controller
+from support.helpers import cli, command_in, edit_params, run
+from support.images import as_in_image
 from support.projects import documents, mlflow_client, runs_of, table, untimed_table, variant
 from support.servers import S3_SECRET, free_port, wait_for
 
@@ -17,57 +20,41 @@ from rbass.workflow.object_store import ObjectStore, fetch_output
 from rbass.workflow.runner import DIGEST
 
 
-class Controller:
-    """Does what Argo's does with a template: fills in the tags, and starts each step in turn."""
-
+class Replay(Controller):
     def __init__(self, folder, settings):
+        super().__init__(*documents((folder / "pipelines/argo.yaml").read_text()))
         self.folder, self.env, self.log = folder, os.environ | settings, ""
-        (template,) = documents((folder / "pipelines/argo.yaml").read_text())
-        dag, *steps = template["spec"]["templates"]
-        self.tasks = {task["name"]: task for task in dag["dag"]["tasks"]}
-        self.containers = {step["name"]: step["container"] for step in steps}
-        parameters = template["spec"]["arguments"]["parameters"]
-        self.values = {f"workflow.parameters.{p['name']}": p["value"] for p in parameters}
-        self.values["workflow.uid"] = "first"
 
     def command(self, name, **changes):
-        def fill(text, values):
-            return re.sub(r"\{\{([\w.-]+)\}\}", lambda tag: values[tag[1]], text)
-
-        values, task = dict(self.values), self.tasks[name]
-        params = json.loads(values["workflow.parameters.params"])
-        params |= {section: params[section] | changed for section, changed in changes.items()}
-        values["workflow.parameters.params"] = json.dumps(params)
-        for given in task.get("arguments", {}).get("parameters", []):
-            values[f"inputs.parameters.{given['name']}"] = fill(given["value"], values)
-        container = self.containers[task["template"]]
-        words = container["command"] + container["args"]
-        return [fill(word, values).replace("/scratch/", f"{self.folder}/") for word in words]
+        return super().command(name, self.folder, **changes)
 
     def step(self, command, start=lambda _, *words, **options: cli(*words, **options), **env):
         done = start(*command, cwd=self.folder, env=self.env | env)
         self.log += done.stdout + done.stderr
         return (self.folder / "uri").read_text(), done.stderr
 
-    def run_all(self):
-        needs = {name: task.get("dependencies", []) for name, task in self.tasks.items()}
-        for name in TopologicalSorter(needs).static_order():
-            self.values[f"tasks.{name}.outputs.parameters.uri"], _ = self.step(
-                self.command(name), run
-            )
-
-    def output(self, name):
-        return self.values[f"tasks.{name}.outputs.parameters.uri"]
-
 
 @pytest.fixture(scope="module")
 def argo(demo, cluster_settings, tmp_path_factory):
+    """Each step is a process that can import only what its image holds."""
     cluster = {"shards": 2, "gpus": 0, "store": "s3://rbass/argo"}
-    controller = Controller(
-        variant(demo, tmp_path_factory.mktemp("argo"), cluster=cluster), cluster_settings
-    )
-    controller.run_all()
-    return controller
+    folder = variant(demo, tmp_path_factory.mktemp("argo"), cluster=cluster)
+    replay = Replay(folder, cluster_settings)
+    images = {f"localhost/rbass/{n}:latest": as_in_image(n, folder) for n in ("pipeline", "train")}
+
+    def start(name):
+        image = replay.template(name)["container"]["image"]
+        return replay.step(replay.command(name), run, **images[image])[0]
+
+    replay.run_all(start)
+    return replay
+
+
+def with_option(command, option, value):
+    return [
+        value if before == option else word
+        for before, word in zip(["", *command], command, strict=False)
+    ]
 
 
 @pytest.fixture
@@ -110,23 +97,58 @@ def test_another_search_is_written_into_the_bundle_without_training(argo, tmp_pa
     assert description["search"]["beam"] == 2
 
 
-def test_a_preempted_pod_resumes_in_the_same_run_to_the_same_weights(argo, client):
-    command = argo.command("bass", bass={"steps": 80}, tracking={"experiment": "preempted"})
-    with subprocess.Popen(
-        command, cwd=argo.folder, env=argo.env | {"TMPDIR": str(argo.folder)}
-    ) as pod:
-        wait_for(lambda: any("last" in uri for uri in s3.under("s3://rbass/argo/checkpoints")), pod)
-        pod.kill()
-    resumed, log = argo.step(command)
-    assert "resuming from step" in log
+def test_every_step_says_and_logs_its_device(argo, client):
+    assert len(re.findall(r": device cpu, precision (?:bf16|fp32), threads 1\n", argo.log)) >= 26
+    stages = [each for each in runs_of(client, "rbass-demo") if "rbass.stage" in each.data.tags]
+    assert {each.data.tags["device"] for each in stages} == {"cpu"}
+    assert all(each.data.metrics["memory_gib"] > 0.05 for each in stages)
+
+
+def test_a_step_that_is_killed_eight_times_ends_with_the_weights_of_an_unbroken_one(argo, client):
+    command = argo.command("bass", bass={"steps": 150}, tracking={"experiment": "preempted"})
+    # A fork has the libraries loaded, which would be most of each attempt's time.
+    forks, log = multiprocessing.get_context("forkserver"), argo.folder / "attempts.log"
+    forks.set_forkserver_preload(["rbass.bass.backbones.conformer", "torch._dynamo", "mlflow"])
+    log.touch()
+    for stop in [signal.SIGTERM, signal.SIGKILL] * 4:
+        seen = log.read_text().count("validation loss")
+        env = argo.env | {"TMPDIR": str(argo.folder)}
+        (pod := forks.Process(target=command_in, args=(command, env, log))).start()
+        wait_for(lambda seen=seen: log.read_text().count("validation loss") > seen)
+        os.kill(pod.pid, stop)
+        pod.join()
+        assert pod.exitcode == (143 if stop == signal.SIGTERM else -9)
+        assert argo.retries("bass", pod.exitcode % 256)
+    resumed, said = argo.step(command)
+    said = log.read_text() + said
+    assert len(saved := re.findall(r"with a checkpoint of step (\d+)", said)) == 4
+    assert all(f"resuming from step {step}\n" in said for step in saved)
     (stage,) = [each for each in runs_of(client, "preempted") if "rbass.stage" in each.data.tags]
     steps = {metric.step for metric in client.get_metric_history(stage.info.run_id, "val_loss")}
-    assert steps == set(range(10, 81, 10))
-    unbroken, log = argo.step(
-        ["s3://rbass/b" if word == "s3://rbass/argo" else word for word in command]
-    )
-    assert "resuming" not in log
+    assert steps == set(range(10, 151, 10))
+    unbroken, said = argo.step(with_option(command, "--store", "s3://rbass/unbroken"))
+    assert "resuming" not in said
     assert unbroken.rpartition("/")[2] == resumed.rpartition("/")[2]
+
+
+@pytest.mark.parametrize("bad", [{"steps": 0}, {"learning_rate": 1e30}])
+def test_a_bad_parameter_is_not_retried(argo, bad):
+    command = argo.command("bass", bass=bad, tracking={"experiment": "bad"})[1:]
+    done = cli(*command, env=argo.env, check=False)
+    assert next(iter(bad)) in done.stderr.splitlines()[-1]
+    assert done.returncode
+    assert not argo.retries("bass", done.returncode)
+    # As on Kubeflow, which would retry any failure.
+    cli(*command, "--defer-failure", env=argo.env)
+    assert (argo.folder / "uri").read_text() == done.stderr.splitlines()[-1]
+
+
+def test_a_step_whose_gpus_do_not_work_fails_and_is_tried_elsewhere(argo):
+    command = with_option(argo.command("bass", bass={"steps": 3}), "--gpus", "64")
+    done = cli(*command[1:], "--defer-failure", env=argo.env, check=False)
+    assert done.stderr.startswith("rbass: the 64 GPUs that this step asked for cannot be used")
+    assert done.returncode
+    assert argo.retries("bass", done.returncode)
 
 
 def test_an_mlflow_outage_loses_neither_the_model_nor_its_metrics(argo, client):
@@ -137,8 +159,9 @@ def test_an_mlflow_outage_loses_neither_the_model_nor_its_metrics(argo, client):
     assert S3_SECRET not in log
     sync = "sync", "--store", "s3://rbass/argo"
     assert cli(*sync, env=argo.env | down, check=False).returncode == 1
+    edit_params(argo.folder, cluster={"mlflow_url": argo.env["MLFLOW_TRACKING_URI"]})
     for _ in range(2):
-        cli(*sync, env=argo.env)
+        cli(*sync, cwd=argo.folder, env=argo.env | {"MLFLOW_TRACKING_URI": ""})
     (version,) = client.search_model_versions("name = 'outage-bass'")
     assert [each.step for each in client.get_metric_history(version.run_id, "val_loss")] == [
         10,
@@ -148,11 +171,17 @@ def test_an_mlflow_outage_loses_neither_the_model_nor_its_metrics(argo, client):
     assert client.list_artifacts(version.run_id, "bundle")
 
 
-def test_two_processes_learn_from_recordings_of_uneven_length(argo, client):
+def test_two_processes_learn_from_uneven_recordings_and_stop_together(argo, client):
     bass = {"steps": 30, "batch_size": 3, "schedule": "every_block", "freeze_encoder": False}
     command = argo.command("bass", bass=bass, tracking={"experiment": "two"})
-    command[command.index("--processes") + 1] = "2"
+    command = with_option(command, "--processes", "2")
+    with subprocess.Popen(command, env=argo.env, stderr=subprocess.PIPE, text=True) as pod:
+        next(line for line in pod.stderr if "validation loss" in line)
+        pod.terminate()
+        (step,) = set(re.findall(r"with a checkpoint of step (\d+)", pod.stderr.read()))
+    assert pod.returncode == 143
     _, log = argo.step(command, run)
+    assert f"resuming from step {step}\n" in log
     assert log.count("done in") == 1
     (stage,) = [each for each in runs_of(client, "two") if "rbass.stage" in each.data.tags]
     losses = [each.value for each in client.get_metric_history(stage.info.run_id, "train_loss")]

@@ -1,4 +1,4 @@
-"""Data and results on a DVC remote in MinIO."""
+"""Data and results on a DVC remote on S3."""
 
 import json
 import os

@@ -33,7 +33,8 @@ from rbass.metrics.spoken import spoken_words
 from rbass.params import BlockParams
 from rbass.storage.files import read_json
 from rbass.workflow.object_store import fetch_output
-from rbass.workflow.pod import run_step
+from rbass.workflow.pod import Order, run_step
+from rbass.workflow.runner import Launch
 
 HUNGARIAN = (
     "A kutya a kertben van. A macska a házban volt. A kutya és a macska barátok, ugye? "
@@ -120,8 +121,9 @@ def test_pods_fetch_the_users_files_and_score_against_references(
     uris = {}
     for step in plan.steps:
         inputs = [f"{name}={uris[source]}" for name, source in step.inputs.items()]
-        arguments = step.stage.name, "s3://rbass/study", "run", inputs, step.shard
-        uris[step.name] = run_step(pipeline_of_pod(plan.parameters["params"]), *arguments)
+        order = Order("s3://rbass/study", "run", step.name, inputs, step.shard)
+        params = pipeline_of_pod(plan.parameters["params"])
+        uris[step.name] = run_step(params, step.stage.name, order, Launch(0))
     results = fetch_output(uris["report"], tmp_path / "fetched")
     found = read_json(results / "study.json")
     words = " ".join(texts).split()

@@ -34,6 +34,7 @@ def cli(*arguments, cwd=None, check=True, env=None):
         chdir(cwd or "."),
         patch.dict(os.environ, env or {}),
         patch.object(sys, "argv", ["rbass", *map(str, arguments)]),
+        patch("rbass.cli.cluster.unwind_on_signals"),
         patch("rbass.cli.pipeline.unwind_on_signals"),
         patch("rbass.cli.recordings.unwind_on_signals"),
         patch("rbass.cli.summaries.unwind_on_signals"),
@@ -55,6 +56,13 @@ def cli(*arguments, cwd=None, check=True, env=None):
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def command_in(command, env, log):
+    """For a forked process, which becomes the command."""
+    os.environ.update(env)
+    sys.argv, sys.stderr = command, log.open("a", buffering=1)
+    main()
 
 
 def shown(name, result, title=""):

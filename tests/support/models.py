@@ -21,7 +21,7 @@ BINS = 12
 WIDTH = 32
 
 
-def tiny_backbone(kind, dropout=0.0, words=WORDS):
+def tiny_backbone(kind, dropout=0.0, words=WORDS, spec_augment=True):
     torch.manual_seed(0)
     if kind == "conformer":
         from rbass.bass.backbones.conformer import Conformer, train_tokenizer
@@ -35,6 +35,7 @@ def tiny_backbone(kind, dropout=0.0, words=WORDS):
             feed_forward=48,
             kernel=7,
             dropout=dropout,
+            spec_augment=spec_augment,
         )
         statistics = {"mean": [0.0] * BINS, "std": [1.0] * BINS}
         return Conformer(size, train_tokenizer([" ".join(words)], 60), statistics).eval()

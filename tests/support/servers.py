@@ -1,13 +1,16 @@
 """Real servers on the loopback interface."""
 
+import json
 import os
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
+import boto3
 import pytest
 from support.helpers import run
 
@@ -52,20 +55,22 @@ def daemon(command, ready, **options):
 
 
 @contextmanager
-def minio(folder):
+def seaweedfs(folder, port=None, user="tester", secret=S3_SECRET):
     """Yields the environment in which boto3 reaches it. It has the bucket `rbass`."""
-    port = free_port()
-    (folder / "rbass").mkdir(parents=True)
-    settings = {"MINIO_ROOT_USER": "tester", "MINIO_ROOT_PASSWORD": S3_SECRET}
-    settings |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off"}
-    command = [tool("minio"), "server", "--quiet", folder, "--address", f"127.0.0.1:{port}"]
-    with daemon(command, lambda: listening(port), env=os.environ | settings):
-        yield {
-            "AWS_ENDPOINT_URL_S3": f"http://127.0.0.1:{port}",
-            "AWS_ACCESS_KEY_ID": "tester",
-            "AWS_SECRET_ACCESS_KEY": S3_SECRET,
-            "AWS_DEFAULT_REGION": "us-east-1",
-        }
+    port = port or free_port()
+    folder.mkdir(exist_ok=True)
+    keys = {"AWS_ACCESS_KEY_ID": user, "AWS_SECRET_ACCESS_KEY": secret}
+    command = [tool("weed"), "server", f"-dir={folder}", "-ip=127.0.0.1", "-master.peers=none"]
+    command += ["-master.volumeSizeLimitMB=1024", "-volume.max=20", "-s3", "-s3.port.iceberg=0"]
+    for part in ("master", "volume", "filer", "s3"):
+        command += [f"-{part}.port={port if part == 's3' else free_port()}"]
+        command += [f"-{part}.port.grpc={free_port()}"]
+    with daemon(command, lambda: listening(port), env=os.environ | keys, stderr=subprocess.DEVNULL):
+        url = f"http://127.0.0.1:{port}"
+        boto3.client("s3", "us-east-1", None, True, None, url, user, secret).create_bucket(
+            Bucket="rbass"
+        )
+        yield keys | {"AWS_ENDPOINT_URL_S3": url, "AWS_DEFAULT_REGION": "us-east-1"}
 
 
 @contextmanager
@@ -91,7 +96,7 @@ def postgres(folder, password):
 
 @contextmanager
 def kubernetes(folder):
-    """An API server with no nodes. Yields the kubectl command that reaches it."""
+    """An API server with no nodes. Yields the environment in which kubectl reaches it."""
     etcd, peer, api = free_port(), free_port(), free_port()
     key, local = folder / "key.pem", "http://127.0.0.1"
     run(tool("openssl"), "genrsa", "-out", key, 2048)
@@ -104,16 +109,70 @@ def kubernetes(folder):
     server += [f"--service-account-{use}-file={key}" for use in ("key", "signing-key")]
     server += ["--service-account-issuer=rbass", f"--token-auth-file={folder}/tokens.csv"]
     server += ["--authorization-mode=RBAC"]
-    kubectl = [tool("kubectl"), f"--server=https://127.0.0.1:{api}", "--token=test-token"]
-    kubectl += [
-        "--insecure-skip-tls-verify",
-        f"--kubeconfig={os.devnull}",
-        f"--cache-dir={folder}/cache",
-    ]
+    place = {"server": f"https://127.0.0.1:{api}", "insecure-skip-tls-verify": True}
+    config = {
+        "clusters": [{"name": "test", "cluster": place}],
+        "users": [{"name": "test", "user": {"token": "test-token"}}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+        "current-context": "test",
+    }
+    (folder / "config").write_text(json.dumps(config))
+    settings = {"KUBECONFIG": str(folder / "config"), "KUBECACHEDIR": str(folder / "cache")}
     quiet = {"stderr": subprocess.DEVNULL}
 
     def ready():
-        return run(*kubectl, "get", "--raw=/readyz", check=False).returncode == 0
+        probe = tool("kubectl"), "get", "--raw=/readyz"
+        return run(*probe, env=os.environ | settings, check=False).returncode == 0
 
     with daemon(store, lambda: listening(etcd), **quiet), daemon(server, ready, **quiet):
-        yield kubectl
+        yield settings
+
+
+@contextmanager
+def argo_server(settings):
+    """On port 2746 of every interface, so for `own_network`. Its resources have no schema here."""
+    env, schema = (
+        os.environ | settings,
+        {"type": "object", "x-kubernetes-preserve-unknown-fields": True},
+    )
+    version = {
+        "name": "v1alpha1",
+        "served": True,
+        "storage": True,
+        "schema": {"openAPIV3Schema": schema},
+    }
+    kinds = "Workflow WorkflowTemplate ClusterWorkflowTemplate CronWorkflow WorkflowTaskResult"
+    items = [
+        {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+        | {"metadata": {"name": f"{kind.lower()}s.argoproj.io"}}
+        | {
+            "spec": {
+                "group": "argoproj.io",
+                "names": {"kind": kind, "plural": f"{kind.lower()}s"},
+                "scope": "Cluster" if kind.startswith("Cluster") else "Namespaced",
+                "versions": [version],
+            }
+        }
+        for kind in kinds.split()
+    ]
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+    subprocess.run(["kubectl", "create", "-f", "-"], input=listing.encode(), env=env, check=True)
+    run("kubectl", "create", "namespace", "argo", env=env)
+    run("kubectl", "-n", "argo", "create", "configmap", "workflow-controller-configmap", env=env)
+    command = [tool("argo"), "server", "--namespace=argo", "--auth-mode=server"]
+    with daemon(command, lambda: listening(2746), env=env):
+        yield
+
+
+@contextmanager
+def own_network():
+    """This thread, and all that it starts, has only a loopback interface."""
+    if sys.platform != "linux" or os.geteuid():
+        pytest.skip("a network namespace needs root on Linux")
+    with open("/proc/thread-self/ns/net") as usual:
+        os.unshare(os.CLONE_NEWNET)
+        try:
+            run(tool("ip"), "link", "set", "lo", "up")
+            yield
+        finally:
+            os.setns(usual, os.CLONE_NEWNET)

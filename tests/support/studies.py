@@ -4,7 +4,7 @@ from random import Random
 
 import torch
 import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 WORDS = ["alma", "körte", "ház", "kert", "folyó", "város", "kutya", "macska", "asztal", "ablak"]
 ENDINGS = ["pedig,", "van.", "volt.", "ugye?", "hurrá!"]
@@ -23,7 +23,7 @@ def learnable_text(clauses, seed=0):
     return " ".join(word for part in parts for word in part) + " van."
 
 
-def tiny_encoder(folder):
+def tiny_encoder(folder, words=WORDS):
     torch.manual_seed(0)
     special = {
         "pad_token": "[PAD]",
@@ -31,9 +31,10 @@ def tiny_encoder(folder):
         "sep_token": "[SEP]",
         "unk_token": "[UNK]",
     }
-    tokens = [*special.values(), *WORDS, *(ending[:-1] for ending in ENDINGS)]
+    tokens = [*special.values(), *words, *(ending[:-1] for ending in ENDINGS)]
     core = Tokenizer(models.WordLevel({token: n for n, token in enumerate(tokens)}, "[UNK]"))
     core.pre_tokenizer = pre_tokenizers.Whitespace()
+    core.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
     transformers.PreTrainedTokenizerFast(tokenizer_object=core, **special).save_pretrained(folder)
     config = transformers.BertConfig(
         vocab_size=len(tokens),

@@ -4,6 +4,7 @@ kind: Kustomization
 namespace: rbass
 resources:
   - ../../base
+  - artifacts.yaml
   - rbac.yaml
 # Remove this to use an S3 bucket of your own.
 components:

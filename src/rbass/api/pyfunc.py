@@ -2,7 +2,6 @@
 
 import io
 import os
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -31,18 +30,14 @@ class _Model:
     def _summarize(self, item: object) -> str:
         if isinstance(item, bytes):
             return self._summarizer.summarize(io.BytesIO(item)).summary
-        if isinstance(item, str) and not _names_a_file(item):
-            return self._summarizer.summarize_text(item).summary
-        if not isinstance(item, str | os.PathLike):
+        if isinstance(item, os.PathLike):
+            return self._summarizer.summarize(item).summary
+        if not isinstance(item, str):
             raise InputError(f"{item!r}: not a transcript, a path or a file's bytes")
-        if "mlflow.pyfunc.scoring_server" in sys.modules:
-            raise InputError("a served model reads none of its server's files: send a transcript")
-        return self._summarizer.summarize(item).summary
-
-
-def _names_a_file(text: str) -> bool:
-    named = "\n" not in text and Path(text).suffix.lower() in MEDIA_SUFFIXES | SUFFIXES
-    return named and (" " not in text or os.path.isfile(text))
+        # A request to any server can hold a string, and none can hold a `Path`.
+        if "\n" not in item and Path(item).suffix.lower() in MEDIA_SUFFIXES | SUFFIXES:
+            raise InputError(f"{item}: a string is a transcript; give a file as a Path or as bytes")
+        return self._summarizer.summarize_text(item).summary
 
 
 def _load_pyfunc(path: str) -> _Model:

@@ -2,12 +2,13 @@
 
 import atexit
 import gc
+import os
 import sys
 from typing import Annotated
 
 import typer
 
-from rbass.cli import bench, check, notes, pipeline, recordings, score
+from rbass.cli import bench, check, cluster, notes, pipeline, recordings, score, stage
 from rbass.cli.process import occupy_closed_streams
 from rbass.errors import InputError, explain, printable
 
@@ -21,6 +22,8 @@ app = typer.Typer(
 app.add_typer(recordings.app)
 app.add_typer(notes.app)
 app.add_typer(pipeline.app)
+app.add_typer(stage.app)
+app.add_typer(cluster.app)
 app.add_typer(check.app)
 app.add_typer(score.app)
 app.add_typer(bench.app, name="bench")
@@ -44,6 +47,8 @@ def _options(
 
 def main() -> None:
     occupy_closed_streams()
+    # On a GPU, torch would compile some kernels, and fail where there is no C compiler.
+    os.environ.setdefault("TORCH_DISABLE_NATIVE_JIT", "1")
     # Full collections would slow the import of torch and MLflow, and again the exit.
     gc.set_threshold(*gc.get_threshold()[:2], 1000)
     atexit.register(gc.freeze)

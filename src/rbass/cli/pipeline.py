@@ -2,10 +2,9 @@
 
 import os
 import shlex
-import sys
 import tempfile
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -61,79 +60,25 @@ def render(
 
 
 @app.command()
-def stage(
-    name: Annotated[str, Argument(help="As in dvc.yaml.")],
-    processes: Annotated[
-        int, Option(min=1, help="Train in this many, one for each GPU; or run this many shards.")
-    ] = 1,
-    store: Annotated[str | None, Option(help="Run from and to this S3 prefix, as pods do.")] = None,
-    params: Annotated[str, Option(help="With --store: all parameters, as JSON.")] = "{}",
-    run: Annotated[str, Option(help="With --store: names the MLflow parent run.")] = "manual",
-    given: Annotated[
-        list[str] | None, Option("--input", help="With --store: NAME=URI of an earlier output.")
-    ] = None,
-    shard: Annotated[str, Option(help="With --store: K/N, or merge/N after those.")] = "1/1",
-    uri_file: Annotated[Path | None, Option(help="With --store: gets the output's URI.")] = None,
-) -> None:
-    """Run one stage, of the project in this folder or in a pod."""
-    require_extra("pipeline", "stage")
-    from rbass.experiments.projects import load_pipeline, pipeline_of_pod
-    from rbass.workflow.local import run_stage
-    from rbass.workflow.pod import run_step
-
-    if store is None and (given or uri_file or shard != "1/1" or params != "{}"):
-        raise InputError("--params, --input, --shard and --uri-file need --store")
-    pipeline = load_pipeline() if store is None else pipeline_of_pod(params)
-    chosen = pipeline.stage(name)
-    require_extra(chosen.extra, f"the stage {name}")
-    shards = processes if store is None and chosen.fans_out else 1
-    if max(processes, int(os.environ.get("WORLD_SIZE", 1))) > shards and not chosen.trains:
-        raise InputError(f"{name}: cannot run in several processes")
-    _become_trainers(processes // shards)
-    if store is None:
-        run_stage(pipeline, name, shards)
-    elif uri := run_step(pipeline, name, store, run, given or [], shard):
-        print(uri)
-        if uri_file:
-            uri_file.parent.mkdir(parents=True, exist_ok=True)
-            uri_file.write_text(uri)
-
-
-def _become_trainers(processes: int) -> None:
-    """Starts this command again under torchrun, unless it runs there or alone."""
-    if processes > 1 and "RANK" not in os.environ:
-        options = ["--standalone", "--local-addr=127.0.0.1", f"--nproc-per-node={processes}"]
-        torchrun = [sys.executable, "-m", "torch.distributed.run", *options]
-        os.execv(sys.executable, [*torchrun, "-m", "rbass", "--", *sys.argv[1:]])
-
-
-@app.command()
-def submit(
-    to: Annotated[Literal["kubeflow", "argo"], Option(help="Which system runs the pods.")],
-    host: Annotated[str | None, Option(help="The URL of its API server.")] = None,
-    images: Annotated[Path, Option(help="Written by `make push`.")] = Path("images.lock"),
-    sweep: Annotated[str | None, Option(help="KEY=VALUE,VALUE: run each of these.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Print what would be sent.")] = False,
-    wait: Annotated[bool, Option("--wait", help="Show each step's state until the end.")] = False,
-) -> None:
-    """Run the project in this folder on a Kubernetes cluster."""
-    require_extra("cluster", "submit")
-    from rbass.cluster.submit import submit
-    from rbass.experiments.projects import load_pipeline
-
-    submit(load_pipeline(), to, host, images, sweep, dry_run, wait)
-
-
-@app.command()
 def sync(
     store: Annotated[str | None, Option(help="A cluster's S3 prefix, not this folder.")] = None,
 ) -> None:
     """Give MLflow the runs that it missed during an outage."""
     require_extra("pipeline", "sync")
+    from rbass.experiments.projects import load_pipeline
     from rbass.workflow import local, pod
-    from rbass.workflow.object_store import ObjectStore
+    from rbass.workflow.object_store import ObjectStore, use_forwarded_store
+    from rbass.workflow.project import PARAMS_FILE
     from rbass.workflow.tracking.delivery import deliver_waiting
+    from rbass.workflow.tracking.server import configured_uri
 
+    if store:
+        use_forwarded_store(store)
+        # A run leaves the store once it is delivered, so it must not go to this folder's own file.
+        if not configured_uri():
+            if not Path(PARAMS_FILE).exists():
+                raise InputError("--store: run this in the project, or set MLFLOW_TRACKING_URI")
+            os.environ["MLFLOW_TRACKING_URI"] = load_pipeline().cluster.mlflow_url
     with tempfile.TemporaryDirectory() as folder:
         folders = pod.undelivered(ObjectStore(store), Path(folder)) if store else local.UNDELIVERED
         if waiting := deliver_waiting(folders):

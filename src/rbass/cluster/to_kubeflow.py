@@ -1,17 +1,22 @@
-"""Renders a plan as Kubeflow container components and a pipeline of them."""
+"""Renders a plan as Kubeflow container components and a pipeline of them.
+
+Kubeflow retries every failure or none. So a step whose failure is final ends as if it had
+succeeded, with the cause in place of its output, and a check that is not retried then fails.
+"""
 
 import inspect
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from kfp import compiler, dsl, kubernetes
 
+from rbass.cluster.placement import MODELS_MOUNT
 from rbass.cluster.plan import (
     CONFIG_KEYS,
     CONFIG_MAP,
-    RETRIES,
+    RETRY_PAUSE,
     SECRET,
     SECRET_KEYS,
     WHOLE,
@@ -21,69 +26,113 @@ from rbass.cluster.plan import (
     inputs_of,
 )
 
-_DEFAULTS = {"shard": WHOLE, "processes": "1"}
+CHECK_SUFFIX = "-check"
+_DEFAULTS = {"step": "", "shard": WHOLE, "processes": "1", "gpus": "0", "models": "{}"}
 # Without a limit of its own, KFP stops retrying an hour after a task's first start.
-_RETRY_FOR = "720h"
+_RETRY_FOR_SECONDS = 30 * 24 * 3600
+_CHECK = 'case "$0" in s3://*) ;; *) printf "%s\\n" "$0" >&2; exit 1;; esac'
 
 
 def components(plan: Plan) -> dict[str, str]:
-    return {name: _compile(component) for name, component in _components(plan).items()}
+    """For pipelines of the user's own."""
+    steps = {step.stage.name: step for step in plan.steps}
+    return {name: _compile(_component(name, step)) for name, step in steps.items()}
 
 
 def pipeline(plan: Plan) -> str:
-    made = _components(plan)
-
     def rbass(*values: Any) -> None:
         parameters = dict(zip(plan.parameters, values, strict=True))
         tasks: dict[str, Any] = {}
+        checks: dict[str, Any] = {}
         for step in plan.steps:
-            tasks[step.name] = made[step.stage.name](
+            # A task's key is its component's name, and the server reports states by key.
+            tasks[step.name] = task = _component(step.name, step, ["--defer-failure"])(
                 params=parameters[step.parameter],
                 store=parameters["store"],
                 run=dsl.PIPELINE_JOB_ID_PLACEHOLDER,
-                shard=step.shard,
-                processes=str(step.processes),
+                **step.values,
                 **{name: tasks[source].outputs["uri"] for name, source in step.inputs.items()},
-            ).after(*(tasks[name] for name in step.after))
-            _configure(tasks[step.name], step, plan.cluster.gpu_type)
+            )
+            task.after(*(checks.get(n, tasks[n]) for n in (*step.inputs.values(), *step.after)))
+            _configure(task, step, plan.cluster.gpu_type)
+            # A shard's failure shows in its merge.
+            if not step.is_shard:
+                checks[step.name] = _check(task, step)
 
     rbass.__doc__ = plan.purpose
     _declare(rbass, dict.fromkeys(plan.parameters, str), plan.parameters)
     return _compile(dsl.pipeline(rbass))
 
 
-def _components(plan: Plan) -> dict[str, Any]:
-    return {step.stage.name: _component(step) for step in plan.steps}
-
-
-def _component(step: Step) -> Any:
+def _component(name: str, step: Step, options: Sequence[str] = ()) -> Any:
     types = {"uri": dsl.OutputPath(str)} | dict.fromkeys(inputs_of(step.stage), str)
 
     def container(*values: Any) -> dsl.ContainerSpec:
         arguments = command(step.stage, dict(zip(types, values, strict=True)))
-        return dsl.ContainerSpec(step.image, ["rbass"], arguments)
+        return dsl.ContainerSpec(step.image, ["rbass"], [*arguments, *options])
 
-    container.__name__ = step.stage.name
+    container.__name__ = name
     _declare(container, types, _DEFAULTS)
     return dsl.container_component(container)
 
 
+def _check(task: Any, step: Step) -> Any:
+    def container(outcome: str) -> dsl.ContainerSpec:
+        return dsl.ContainerSpec(step.image, ["sh", "-c", _CHECK], [outcome])
+
+    container.__name__ = step.name + CHECK_SUFFIX
+    _declare(container, {"outcome": str}, {})
+    check = dsl.container_component(container)(outcome=task.outputs["uri"])
+    check.set_retry(step.retries, RETRY_PAUSE, 1, f"{_RETRY_FOR_SECONDS}s", "OnError")
+    # Where its step ran, the image is at hand.
+    _place(check, step)
+    return check
+
+
 def _configure(task: Any, step: Step, gpu_type: str) -> None:
-    needs = step.resources
-    task.set_display_name(step.name)
-    # Stages keep a cache of their own in the store. KFP's would not notice the store's changes.
-    task.set_caching_options(False)
-    task.set_retry(RETRIES, "30s", 2, _RETRY_FOR)
+    needs, deadline = step.resources, step.deadline_seconds
+    _place(task, step)
+    task.set_retry(step.retries, RETRY_PAUSE, 1, f"{deadline or _RETRY_FOR_SECONDS}s", "Always")
+    if deadline:
+        kubernetes.set_timeout(task, deadline)
     task.set_cpu_request(str(needs.cpus)).set_cpu_limit(str(needs.cpus))
     task.set_memory_request(needs.memory).set_memory_limit(needs.memory)
-    for name, value in step.environment.items():
-        task.set_env_variable(name, value)
     if needs.gpus:
         task.set_accelerator_type(gpu_type).set_accelerator_limit(needs.gpus)
-    kubernetes.empty_dir_mount(task, "shared-memory", "/dev/shm", "Memory", needs.shared_memory)
-    kubernetes.empty_dir_mount(task, "scratch", "/scratch")
+    _mount(task, step)
+    for name, value in step.environment.items():
+        task.set_env_variable(name, value)
     kubernetes.use_config_map_as_env(task, CONFIG_MAP, {key: key for key in CONFIG_KEYS}, True)
     kubernetes.use_secret_as_env(task, SECRET, {key: key for key in SECRET_KEYS}, True)
+    for variable, (secret, key) in step.secrets.items():
+        kubernetes.use_secret_as_env(task, secret, {key: variable})
+
+
+def _place(task: Any, step: Step) -> None:
+    # Stages keep a cache of their own in the store. KFP's would not notice the store's changes.
+    task.set_caching_options(False)
+    for label, value in step.pod.node_selector.items():
+        kubernetes.add_node_selector(task, label, value)
+    for toleration in step.pod.tolerations:
+        kubernetes.add_toleration(task, **toleration.as_kubernetes())
+    if step.pod.pull_secrets:
+        kubernetes.set_image_pull_secrets(task, step.pod.pull_secrets)
+
+
+def _mount(task: Any, step: Step) -> None:
+    needs, pod = step.resources, step.pod
+    kubernetes.empty_dir_mount(task, "shared-memory", "/dev/shm", "Memory", needs.shared_memory)
+    if pod.scratch_class:
+        kubernetes.add_ephemeral_volume(
+            task, "scratch", "/scratch", ["ReadWriteOnce"], needs.disk, pod.scratch_class
+        )
+    else:
+        kubernetes.empty_dir_mount(task, "scratch", "/scratch")
+        # KFP lets only an init container ask for disk, and its request counts as the pod's.
+        disk = {"ephemeral-storage": needs.disk}
+        kubernetes.add_init_container(task, "disk", step.image, ["true"], resource_requests=disk)
+    if pod.model_volume:
+        kubernetes.mount_pvc(task, pod.model_volume, MODELS_MOUNT)
 
 
 def _declare(function: Callable[..., Any], types: dict[str, Any], defaults: dict[str, str]) -> None:

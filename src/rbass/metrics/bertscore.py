@@ -15,6 +15,7 @@ from rbass.errors import InputError, Unavailable
 from rbass.nn.device import Runtime
 from rbass.nn.hub import loading
 from rbass.nn.padding import map_by_size, pad
+from rbass.runtime.hub import located
 from rbass.runtime.progress import progress
 
 _TEXTS_AT_ONCE = 2000
@@ -32,11 +33,13 @@ def layer_of(name: str, layer: int | None) -> int:
 class BertScore:
     def __init__(self, name: str, layer: int | None, runtime: Runtime) -> None:
         layer = layer_of(name, layer)
+        # A run that has pinned the model must not go on without it.
+        source = located(name)
         try:
             with loading(name):
                 # bert-score asks for this space on each call, which transformers 5 ignores.
-                self._tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True)
-                self._model: Any = get_model(name, layer).to(runtime.device)
+                self._tokenizer = AutoTokenizer.from_pretrained(source, add_prefix_space=True)
+                self._model: Any = get_model(source, layer).to(runtime.device)
         except InputError as error:
             raise Unavailable(str(error)) from None
         except AssertionError as error:

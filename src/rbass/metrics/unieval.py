@@ -13,6 +13,7 @@ from rbass.errors import InputError, Unavailable
 from rbass.nn.device import Runtime
 from rbass.nn.hub import loading
 from rbass.nn.padding import map_by_size, pad, round_up
+from rbass.runtime.hub import located
 from rbass.runtime.progress import progress
 
 _COHERENCE = (
@@ -33,10 +34,11 @@ _TEXTS_AT_ONCE = 256
 
 class YesNoJudge:
     def __init__(self, name: str, runtime: Runtime) -> None:
+        source = located(name)
         try:
             with loading(name):
-                model = AutoModelForSeq2SeqLM.from_pretrained(name, dtype=torch.float32)
-                self._tokenizer = AutoTokenizer.from_pretrained(name)
+                model = AutoModelForSeq2SeqLM.from_pretrained(source, dtype=torch.float32)
+                self._tokenizer = AutoTokenizer.from_pretrained(source)
         except InputError as error:
             raise Unavailable(str(error)) from None
         if model.config.model_type != "t5":

@@ -7,6 +7,7 @@ from transformers import AutoModel, AutoTokenizer
 from rbass.nn.device import Runtime
 from rbass.nn.hub import loading
 from rbass.nn.padding import map_by_size
+from rbass.runtime.hub import located
 
 _TOKENS_AT_ONCE = 4096
 
@@ -16,8 +17,8 @@ class Embedder:
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         with loading(name):
-            self._tokenizer = AutoTokenizer.from_pretrained(name)
-            self._model = AutoModel.from_pretrained(name).to(runtime.device).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(located(name))
+            self._model = AutoModel.from_pretrained(located(name)).to(runtime.device).eval()
         self._runtime = runtime
 
     @torch.no_grad()

@@ -20,6 +20,7 @@ from rbass.nn.padding import pad
 from rbass.nn.weights import load_weights, save_weights
 from rbass.punctuation.folder import DESCRIPTION, find_punctuator
 from rbass.punctuation.labels import MARKS, SENTENCE_ENDS, PunctuatedText
+from rbass.runtime.hub import located
 from rbass.runtime.progress import progress
 from rbass.storage.files import read_json, write_json
 from rbass.text.transcript import Transcript, Word
@@ -49,17 +50,18 @@ class Punctuator(nn.Module):
     @classmethod
     def from_encoder(cls, name: str, layers: int, runtime: Runtime) -> Self:
         """Untrained, on at most the first `layers` of the named encoder."""
+        source = located(name)
         with loading(name):
             config, tokenizer = (
-                AutoConfig.from_pretrained(name),
-                AutoTokenizer.from_pretrained(name),
+                AutoConfig.from_pretrained(source),
+                AutoTokenizer.from_pretrained(source),
             )
             if config.is_encoder_decoder or None in (tokenizer.cls_token, tokenizer.sep_token):
                 raise ValueError("it is not an encoder such as BERT")
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
             # On a CPU, drawing dropout's masks takes as long as a third of the matrix products.
             config.update({key: 0.0 for key in config.to_dict() if "dropout" in key})
-            encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
+            encoder = AutoModel.from_pretrained(source, config=config, dtype=torch.float32)
         return cls(encoder, tokenizer, runtime)
 
     @classmethod

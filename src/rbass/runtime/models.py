@@ -12,11 +12,13 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from rbass.errors import InputError
+from rbass.runtime.hub import located
 from rbass.runtime.progress import say
 
 
 def converted(name: str) -> Path:
     """CTranslate2's folder of a model given by its hub name, or by a folder in either format."""
+    name = located(name)
     if (Path(name) / "model.bin").is_file():
         return Path(name)
     return cached_conversion(name, "int8", "rbass.runtime.convert")

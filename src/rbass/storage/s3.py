@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rbass.errors import InputError
+from rbass.errors import InputError, Outage
 
 _PARALLEL_TRANSFERS = 16
 _ATTEMPTS = 10
@@ -66,30 +66,46 @@ def exists(uri: str) -> bool:
     return next(under(uri), None) == uri
 
 
+def in_reach(uri: str) -> bool:
+    """Asks once and briefly, where other calls would wait for the store to come back."""
+    try:
+        with _at(uri, attempts=1) as (client, place):
+            client.list_objects_v2(Bucket=place["Bucket"], Prefix=place["Key"], MaxKeys=1)
+    except InputError:
+        return False
+    return True
+
+
 def in_parallel[In, Out](transfer: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
     if not (items := list(items)):
         return []
-    _client()  # boto3's clients are safe to share between threads, but not to create in them
+    # boto3's clients are safe to share between threads, but not to create in them.
+    _client(_ATTEMPTS)
     with ThreadPoolExecutor(_PARALLEL_TRANSFERS) as pool:
         return list(pool.map(transfer, items))
 
 
 @cache
-def _client() -> Any:
+def _client(attempts: int) -> Any:
     import boto3
     from botocore.config import Config
 
-    retries = {"mode": "standard", "total_max_attempts": _ATTEMPTS}
-    return boto3.client("s3", config=Config(retries=retries, max_pool_connections=64))
+    retries = {"mode": "standard", "total_max_attempts": attempts}
+    config = Config(retries=retries, max_pool_connections=64, connect_timeout=3 * attempts)
+    return boto3.client("s3", config=config)
 
 
 @contextmanager
-def _at(uri: str) -> Iterator[tuple[Any, dict[str, str]]]:
+def _at(uri: str, attempts: int = _ATTEMPTS) -> Iterator[tuple[Any, dict[str, str]]]:
     from boto3.exceptions import Boto3Error
-    from botocore.exceptions import BotoCoreError, ClientError
+    from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError
 
     bucket, _, key = uri.removeprefix("s3://").partition("/")
     try:
-        yield _client(), {"Bucket": bucket, "Key": key}
+        yield _client(attempts), {"Bucket": bucket, "Key": key}
     except (Boto3Error, BotoCoreError, ClientError) as error:
-        raise InputError(f"{uri}: {' '.join(str(error).split())}") from None
+        answer = getattr(error, "response", None) or {}
+        status = answer.get("ResponseMetadata", {}).get("HTTPStatusCode")
+        refused = status in (401, 403, 404) or isinstance(error, NoCredentialsError)
+        kind = InputError if refused else Outage
+        raise kind(f"{uri}: {' '.join(str(error).split())}") from None

@@ -6,14 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from rbass.errors import InputError
 from rbass.storage.files import read_lines
 
 
+class _Representer(RoundTripRepresenter):
+    """Kubernetes reads YAML 1.1, in which these words are booleans."""
+
+    def represent_scalar(self, tag: Any, value: Any, style: Any = None, anchor: Any = None) -> Any:
+        quoted = str(value).lower() in ("yes", "no", "on", "off")
+        return super().represent_scalar(tag, value, "'" if quoted else style, anchor)
+
+
 def to_yaml(value: Any) -> str:
     yaml, text = YAML(), io.StringIO()
-    yaml.width = sys.maxsize
+    yaml.Representer, yaml.width = _Representer, sys.maxsize
     yaml.dump(value, text)
     return text.getvalue()
 

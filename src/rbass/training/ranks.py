@@ -6,9 +6,13 @@ synchronise in each, and hang when the ranks' recordings have different numbers 
 
 import os
 from collections.abc import Sequence
+from datetime import timedelta
 
 import torch
 from torch import Tensor, nn
+
+# The others wait while the first checks the corpus or stores a checkpoint. NCCL's is ten minutes.
+_PATIENCE = timedelta(hours=2)
 
 
 class Ranks:
@@ -17,7 +21,7 @@ class Ranks:
         if self.count > 1:
             from accelerate import PartialState
 
-            self._state = PartialState(cpu=not torch.cuda.is_available())
+            self._state = PartialState(cpu=not torch.cuda.is_available(), timeout=_PATIENCE)
             self.index = self._state.process_index
 
     def share[T](self, items: Sequence[T]) -> Sequence[T]:

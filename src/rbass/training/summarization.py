@@ -17,6 +17,7 @@ from rbass.features.frames import prefetch
 from rbass.nn.device import Runtime
 from rbass.nn.padding import Parts
 from rbass.params import SummaryTrainingParams
+from rbass.runtime.timing import timed
 from rbass.training.trainer import Objective
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class Summarization(Objective[Example]):
         """Runs a frozen encoder ahead, as it is faster on many blocks than on one batch's."""
         if self._encodings:
             for some in batched(examples, _PREPARED_AT_ONCE):
-                self._encodings.prepare(e.blocks[n] for e in some for n in self._wanted(e))
+                self._prepare(each.blocks[n] for each in some for n in self._wanted(each))
 
     def length(self, item: Example) -> int:
         # The blocks that a query keeps vary far more than its answers do.
@@ -116,7 +117,7 @@ class Summarization(Objective[Example]):
     ) -> Iterator[Tensor]:
         if self._encodings:
             pairs = zip(batch, wanted, strict=True)
-            self._encodings.prepare(each.blocks[index] for each, some in pairs for index in some)
+            self._prepare(each.blocks[index] for each, some in pairs for index in some)
         recordings = self._states(batch, [blocks[:-1] for blocks in wanted])
         # An autocast of its own: weights that it casts without gradients are cached until it ends.
         with self._runtime.autocast():
@@ -138,6 +139,13 @@ class Summarization(Objective[Example]):
             for example, blocks in zip(batch, wanted, strict=True)
         ]
 
+    def _prepare(self, blocks: Iterable[Block]) -> None:
+        # Each block is encoded once, however many steps there are.
+        if self._encodings and (new := [each for each in blocks if each not in self._encodings]):
+            with timed("train" if self._backbone.training else "val"):
+                self._encodings.prepare(new)
+
     def _encode(self, blocks: Sequence[Block]) -> list[Tensor]:
+        self._prepare(blocks)
         with self._runtime.autocast():
             return (self._encodings or self._backbone.encode)(blocks)

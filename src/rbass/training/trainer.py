@@ -1,6 +1,7 @@
 """The one training loop: for the recogniser, the summarizer, the gate and the scout."""
 
 import math
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -15,12 +16,13 @@ from torch import Tensor, nn
 from rbass.errors import InputError
 from rbass.params import TrainingParams
 from rbass.runtime.progress import progress, say
+from rbass.runtime.signals import TERMINATED, on_sigterm
+from rbass.runtime.timing import timed
 from rbass.training.batches import Batches
 from rbass.training.checkpoint import Checkpoints, Standing
 from rbass.training.ranks import Ranks
-from rbass.workflow.job import Finished, Job
+from rbass.workflow.job import CHECKPOINT_SECONDS, Finished, Job
 
-_CHECKPOINT_SECONDS = 300
 _LOSS_POINTS = 100
 _GRADIENT_NORM = 1.0
 
@@ -110,21 +112,34 @@ def train[Item](
     saved_at = time.monotonic()
     recent: list[Tensor] = []
     objective.set_training(True)
-    for step in progress(range(standing.step + 1, params.steps + 1), "training"):
-        recent.append(stepper.step(step))
-        standing.step = step
-
-        validating = step % params.validate_every == 0 or step == params.steps
-        if validating or len(recent) * _LOSS_POINTS >= params.steps:
-            loss = _finite(ranks.total(fmean(map(float, recent))), step)
-            job.log({"train_loss": loss, "learning_rate": _learning_rate(step, params)}, step)
-            recent.clear()
-        if validating:
-            _validate(job, objective, validation, params, standing, ranks)
-        if ranks.index == 0 and (validating or time.monotonic() - saved_at > _CHECKPOINT_SECONDS):
-            checkpoints.save(standing)
-            job.checkpointed()
-            saved_at = time.monotonic()
+    job.log({"val_items": len(validation)}, 0)
+    signals: list[None] = []
+    with on_sigterm(lambda: signals.append(None)):
+        for step in progress(range(standing.step + 1, params.steps + 1), "training"):
+            validating = step % params.validate_every == 0 or step == params.steps
+            with timed("steps" if step > params.steps // 2 else "warm_up"):
+                recent.append(stepper.step(step))
+                standing.step = step
+                if validating or len(recent) * _LOSS_POINTS >= params.steps:
+                    loss = _finite(ranks.total(fmean(map(float, recent))), step)
+                    rate = _learning_rate(step, params)
+                    job.log({"train_loss": loss, "learning_rate": rate}, step)
+                    recent.clear()
+            if validating:
+                _validate(job, objective, validation, params, standing, ranks)
+            # The processes may get the signal in different steps, and must stop in the same one.
+            stopping = ranks.total(float(len(signals))) > 0
+            due = time.monotonic() - saved_at > CHECKPOINT_SECONDS
+            if ranks.index == 0 and (validating or stopping or due):
+                with timed("checkpoints"):
+                    checkpoints.save(standing)
+                    job.checkpointed()
+                saved_at = time.monotonic()
+            if stopping:
+                # torchrun ends them all once one has ended, so the others wait for the first.
+                ranks.total(0.0)
+                say(f"stopped by SIGTERM, with a checkpoint of step {step}")
+                sys.exit(TERMINATED)
     if ranks.index:
         raise Finished
     checkpoints.load_best(standing)
@@ -137,6 +152,7 @@ def _backward(loss: Tensor) -> Tensor:
     return loss.detach()
 
 
+@timed("validation")
 @torch.no_grad()
 def _validate[Item](
     job: Job,

@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 MetricLogger = Callable[[Mapping[str, float], int], None]
+CHECKPOINT_SECONDS = 300
+SECONDS_TO_STOP = 120
+"""From SIGTERM to SIGKILL: for the step under way, and to store a checkpoint."""
 
 
 class Finished(Exception):

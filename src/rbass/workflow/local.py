@@ -10,15 +10,17 @@ from filelock import FileLock, Timeout
 from rbass.errors import InputError
 from rbass.storage.files import read_json, write_json
 from rbass.workflow import dvc_cache
+from rbass.workflow.hardware import Usage
 from rbass.workflow.overlaps import check_inputs
 from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.project import DVC_FILE, STATE, check_pipeline
-from rbass.workflow.runner import DIGEST, Workspace, execute, fingerprint, is_helper
+from rbass.workflow.runner import DIGEST, Launch, Workspace, execute, fingerprint, is_helper
 from rbass.workflow.stage import CORPUS, RESULTS, Stage
 from rbass.workflow.synced_folders import SyncedFolders
 
 UNDELIVERED = SyncedFolders(STATE / "undelivered")
 _OPEN_RUN = STATE / "open-run.json"
+_USAGE = STATE / "usage"
 
 
 class Project(Workspace):
@@ -34,6 +36,10 @@ class Project(Workspace):
     def reuse(self, out: Path) -> bool:
         return dvc_cache.restore(self._stage, out)
 
+    def save_usage(self, usage: Usage) -> None:
+        _USAGE.mkdir(exist_ok=True)
+        write_json(_USAGE / f"{self._stage.name}.json", usage.model_dump())
+
     def publish(self, out: Path) -> Path:
         if self._target == RESULTS:
             # File by file, as users may keep files of their own there.
@@ -45,8 +51,11 @@ class Project(Workspace):
         return self._target
 
 
-def run_stage(params: Pipeline, name: str, processes: int = 1) -> None:
-    """`processes` share the parts of a stage that fans out."""
+def read_usage(project: Path, stage: str) -> Usage:
+    return Usage.model_validate(read_json(project / _USAGE / f"{stage}.json"))
+
+
+def run_stage(params: Pipeline, name: str, launch: Launch) -> None:
     check_inputs(params, Path(), with_media=name == CORPUS)
     if Path(DVC_FILE).exists():
         check_pipeline(Path(), params, with_media=name == CORPUS)
@@ -59,12 +68,12 @@ def run_stage(params: Pipeline, name: str, processes: int = 1) -> None:
     identity = fingerprint(settings, [(folder / DIGEST).read_text() for folder in inputs.values()])
     STATE.mkdir(exist_ok=True)
     if is_helper():
-        execute(stage, params, inputs, settings, Project(stage, {}), identity)
+        execute(stage, params, inputs, settings, Project(stage, {}), identity, launch)
         return
     try:
         with FileLock(STATE / f"{name}.lock", timeout=0):
             project = Project(stage, _open_run(params))
-            execute(stage, params, inputs, settings, project, identity, processes=processes)
+            execute(stage, params, inputs, settings, project, identity, launch)
     except Timeout:
         raise InputError(f"{name}: is already running in this project") from None
     if stage.is_report:

@@ -5,6 +5,7 @@ appears whole or not at all, and no two writers can mix their files.
 """
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from rbass.storage.files import sha256
 from rbass.workflow.runner import fingerprint
 
 _BULK_SUFFIXES = (".f16", ".flac", ".wav")
+# The manifests' own store, and where the guide forwards it to.
+_OWN_BUCKET, _FORWARDED = "s3://rbass/", "http://127.0.0.1:9000"
 
 
 class ObjectStore:
@@ -25,9 +28,12 @@ class ObjectStore:
         listing = remote.hashes(folder)
         present = [name for name in listing if (folder / name).exists()]
         s3.in_parallel(lambda name: self._upload(folder / name, listing[name]), present)
-        uri = f"{self.uri}/outputs/{fingerprint(listing)}.json"
-        s3.write(uri, json.dumps(listing).encode())
+        s3.write(uri := self._listed(listing), json.dumps(listing).encode())
         return uri
+
+    def uri_of(self, folder: Path) -> str:
+        """What `put` would return."""
+        return self._listed(remote.hashes(folder))
 
     def offload(self, path: Path) -> None:
         remote.link(path, self._upload(path, sha256(path)))
@@ -37,14 +43,28 @@ class ObjectStore:
         pointer = f"{self.uri}/cache/{key}"
         return s3.read(pointer).decode() if s3.exists(pointer) else None
 
+    def recall_any(self, start: str) -> str | None:
+        """The output of a key that starts so."""
+        pointer = next(s3.under(f"{self.uri}/cache/{start}"), None)
+        return pointer and s3.read(pointer).decode()
+
     def remember(self, key: str, output: str) -> None:
         s3.write(f"{self.uri}/cache/{key}", output.encode())
+
+    def _listed(self, listing: dict[str, str]) -> str:
+        return f"{self.uri}/outputs/{fingerprint(listing)}.json"
 
     def _upload(self, path: Path, digest: str) -> str:
         blob = f"{self.uri}/blobs/{digest}"
         if not s3.exists(blob):
             s3.upload(path, blob)
         return blob
+
+
+def use_forwarded_store(uri: str) -> None:
+    """Left to itself, boto3 would take the manifests' bucket for a stranger's on AWS."""
+    if f"{uri}/".startswith(_OWN_BUCKET) and "AWS_ENDPOINT_URL" not in os.environ:
+        os.environ.setdefault("AWS_ENDPOINT_URL_S3", _FORWARDED)
 
 
 def fetch_output(uri: str, folder: Path) -> Path:

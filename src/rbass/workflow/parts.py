@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from rbass.corpus.records import Split
+from rbass.runtime.timing import timed
 from rbass.storage.files import read_jsonl
 from rbass.workflow.job import Job
 
@@ -28,7 +29,8 @@ def own_parts[T](
     )
     for number, (split, part) in enumerate(parts):
         if number % job.shard.total == job.shard.number:
-            yield job.out / _FOLDER / f"{split}-{number:06}.jsonl", tuple(chain(*part))
+            with timed(split):
+                yield job.out / _FOLDER / f"{split}-{number:06}.jsonl", tuple(chain(*part))
 
 
 def part_lines(job: Job, split: Split) -> Iterator[Any]:

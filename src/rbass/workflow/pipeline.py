@@ -1,15 +1,16 @@
 """All that the engine knows of an experiment: its parameters, its stages and its report."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
 from rbass.errors import InputError
-from rbass.params import ClusterParams, Precision, Section, TrackingParams
-from rbass.workflow.stage import Stage
+from rbass.params import ClusterParams, InferencePrecision, Precision, Section, TrackingParams
+from rbass.workflow.extents import Extent, Limits
+from rbass.workflow.stage import CORPUS, Stage
 
 CORPUS_KEY = "corpus.path"
 
@@ -41,6 +42,27 @@ class Pipeline(Section, ABC):
     @abstractmethod
     def fit_recipe(cls, settings: Any, corpus: Path) -> Any:
         """Checks a new project's corpus, and gives the recipe's settings as they suit it."""
+
+    def precision_of(self, stage: Stage) -> InferencePrecision:
+        if "precision" in stage.params and stage.resources.gpus:
+            return self.precision
+        # That of the recogniser.
+        return "int8" if stage.name == CORPUS and stage.models else "fp32"
+
+    def extents(self) -> list[Extent]:
+        """Of the recordings that are used. Without any, a pilot runs on them all."""
+        return []
+
+    def sliced(self, extents: Sequence[Extent]) -> dict[str, Any]:
+        """The settings with a slice of the corpus, which has its longest recordings."""
+        return self.model_dump()
+
+    def limits(self, stage: Stage) -> Limits:
+        return {}
+
+    def scratch_bytes(self, stage: Stage, extents: Sequence[Extent]) -> float:
+        """The part of a process's disk that grows with the corpus."""
+        return 0
 
     @property
     def graph(self) -> dict[str, Stage]:

@@ -9,14 +9,17 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import to_json, to_jsonable_python
 
 from rbass.bass.description import set_decoding
+from rbass.errors import InputError
 from rbass.runtime.allocator import reuse_freed_memory
 from rbass.runtime.progress import say
+from rbass.runtime.timing import seconds_spent
 from rbass.storage import remote
+from rbass.workflow import hardware
 from rbass.workflow.job import UNSHARDED, Finished, Job, Shard
 from rbass.workflow.pipeline import Pipeline
 from rbass.workflow.stage import Stage
@@ -26,6 +29,17 @@ from rbass.workflow.tracking.run_record import FILE, RunRecord
 DIGEST = "sha256"
 """In each output: the hash of its other files, before a bundle is told how to decode."""
 _DATA_DIGEST = "data.sha256"
+
+
+class Launch(NamedTuple):
+    """How a stage was started."""
+
+    started: float
+    """By `time.monotonic`."""
+    gpus: int = 0
+    """It fails unless so many work."""
+    processes: int = 1
+    """They share the parts of a stage that fans out."""
 
 
 class Workspace(ABC):
@@ -44,6 +58,12 @@ class Workspace(ABC):
 
     def offload(self, path: Path) -> None:  # noqa: B027
         """May replace a large file of the output by a link."""
+
+    def progressed(self) -> None:  # noqa: B027
+        """Is told of each new checkpoint."""
+
+    @abstractmethod
+    def save_usage(self, usage: hardware.Usage) -> None: ...
 
     @abstractmethod
     def reuse(self, out: Path) -> bool:
@@ -69,8 +89,8 @@ def execute(
     arguments: dict[str, Any],
     workspace: Workspace,
     identity: str,
+    launch: Launch,
     shard: Shard | None = UNSHARDED,
-    processes: int = 1,
 ) -> None:
     """Runs the stage, or one shard of it; with `shard` None, merges its shards.
 
@@ -82,7 +102,9 @@ def execute(
     name = stage.name + (
         "" if shard in (None, UNSHARDED) else f" {shard.number + 1} of {shard.total}"
     )
-    saved = f"{stage.name}/{identity}"
+    saved, processes = f"{stage.name}/{identity}", launch.processes
+    device = hardware.describe_device(stage, params.precision_of(stage), launch.gpus)
+    seconds_spent.clear()
     with tempfile.TemporaryDirectory(dir=workspace.temporary) as folder:
         out = Path(folder, "out")
         out.mkdir()
@@ -96,19 +118,31 @@ def execute(
 
         from rbass.workflow.tracking.delivery import Delivery, deliver_waiting
 
-        started = time.monotonic()
+        say(f"{name}: " + ", ".join(map(" ".join, device.items())))
         if stage.is_report:
             deliver_waiting(workspace.undelivered)
         record = _open_record(stage, name, params, workspace.pipeline, job.checkpoints)
+        record.tags = device
         delivery = Delivery(record, workspace.undelivered)
 
-        def checkpointed() -> None:
+        offloaded = []
+
+        def save() -> None:
             record.save(job.checkpoints)
             workspace.checkpoints.save(saved)
 
-        job = replace(job, log=delivery.log, checkpointed=checkpointed, offload=workspace.offload)
+        def checkpointed() -> None:
+            save()
+            workspace.progressed()
+
+        def offload(path: Path) -> None:
+            size = path.stat().st_size
+            workspace.offload(path)
+            offloaded.append(size * (not path.exists()))
+
+        job = replace(job, log=delivery.log, checkpointed=checkpointed, offload=offload)
         try:
-            checkpointed()
+            save()
             if reused:
                 say(f"{name}: only the way to decode has changed, so its last output is reused")
                 record.data_hash = (out / _DATA_DIGEST).read_text()
@@ -124,19 +158,44 @@ def execute(
         except BaseException as error:
             delivery.end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
-        delivery.log({"stage_seconds": time.monotonic() - started}, 0)
+        usage = _usage(out, sum(offloaded), device["device"], launch, record)
+        memory = {"memory_gib": usage.memory / 2**30, "gpu_memory_gib": usage.gpu_memory / 2**30}
+        delivery.log({"stage_seconds": usage.seconds} | memory, 0)
+        workspace.save_usage(usage)
         artifacts = out if stage.is_report else out / "bundle" if stage.has_bundle else None
-        delivery.end("FINISHED", artifacts)
+        delivery.end("FINISHED", artifacts if params.tracking.results else None)
         workspace.checkpoints.remove(saved)
-    say(f"{name}: done in {time.monotonic() - started:.0f} s")
+    say(f"{name}: done in {time.monotonic() - launch.started:.0f} s")
+
+
+def _usage(
+    out: Path, offloaded: int, device: str, launch: Launch, record: RunRecord
+) -> hardware.Usage:
+    model = hardware.size_of(out / "bundle")
+    return hardware.Usage(
+        device=device,
+        seconds=time.monotonic() - launch.started,
+        parts=seconds_spent,
+        memory=hardware.peak_memory() * int(os.environ.get("LOCAL_WORLD_SIZE", 1)),
+        gpu_memory=hardware.peak_gpu_memory(device),
+        model_size=model,
+        data_size=hardware.size_of(out) - model + offloaded,
+        validated=next((int(v) for name, v, *_ in record.metrics if name == "val_items"), 0),
+    )
 
 
 def _call(stage: Stage, job: Job, arguments: dict[str, Any], shard: Shard | None) -> None:
     module = import_module(stage.module)
-    if shard is not None:
-        module.run(replace(job, shard=shard), **arguments)
-    if stage.fans_out and shard in (None, UNSHARDED):
-        module.merge(job, **arguments)
+    try:
+        if shard is not None:
+            module.run(replace(job, shard=shard), **arguments)
+        if stage.fans_out and shard in (None, UNSHARDED):
+            module.merge(job, **arguments)
+    except RuntimeError as error:
+        # By name, as most stages run without torch.
+        if type(error).__name__ != "OutOfMemoryError":
+            raise
+        raise InputError(f"{stage.name}: the GPU's memory is full; lower its batch_size") from None
 
 
 def _share_out(stage: Stage, job: Job, arguments: dict[str, Any], processes: int) -> None:

@@ -23,11 +23,13 @@ class Resources:
     cpus: int = 2
     memory: str = "4Gi"
     shared_memory: str = "256Mi"
+    disk: str = "5Gi"
+    """For models and checkpoints. `rbass submit` adds what the corpus needs."""
 
 
-EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi")
-INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi")
-TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi")
+EVERY_CORE = Resources(cpus=8, memory="8Gi", shared_memory="1Gi", disk="10Gi")
+INFERENCE = Resources(gpus=1, cpus=4, memory="16Gi", shared_memory="1Gi", disk="20Gi")
+TRAINING = Resources(gpus=1, cpus=8, memory="32Gi", shared_memory="8Gi", disk="30Gi")
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Stage:
     """Its `run` also gets all parameters as `project`, to check the corpus against later stages."""
     trains: bool = False
     """It can run in several processes, one for each GPU."""
+    scales: bool = False
+    """Its model is large enough to gain from several GPUs."""
     fans_out: bool = False
     """Its `run` can take a shard of the work, and its module has a `merge` to finish it."""
     has_bundle: bool = False
@@ -56,6 +60,8 @@ class Stage:
     resources: Resources = Resources()
     extra: str = "pipeline"
     """The extra of rbass that it needs, which also names its image."""
+    models: tuple[str, ...] = ()
+    """The pretrained models that it may load, by hub name or folder."""
     results: tuple[str, ...] = ()
     """The report's files."""
 
@@ -88,14 +94,15 @@ RUNS_MODEL: dict[str, Any] = {"resources": INFERENCE, "extra": "train"}
 TRAINS_MODEL: dict[str, Any] = RUNS_MODEL | {
     "resources": TRAINING,
     "trains": True,
+    "scales": True,
     "has_bundle": True,
 }
 
 
-def recognises(model: str | None) -> dict[str, Any]:
+def recognises(*models: str) -> dict[str, Any]:
     """The traits of a stage that transcribes. To convert a model not OpenAI's may take torch."""
-    plain = not model or model.startswith("openai/whisper")
-    return {"resources": EVERY_CORE, "extra": "pipeline" if plain else "train"}
+    plain = all(model.startswith("openai/whisper") for model in models)
+    return {"resources": EVERY_CORE, "extra": "pipeline" if plain else "train", "models": models}
 
 
 def declare(package: str, name: str, inputs: str, keys: str, **traits: Any) -> Stage:

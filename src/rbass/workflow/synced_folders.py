@@ -11,6 +11,7 @@ class SyncedFolders:
 
     def __init__(self, root: Path, uri: str | None = None) -> None:
         self._root, self._uri = root, uri
+        self._synced: set[tuple[object, ...]] = set()
 
     def open(self, name: str) -> Path:
         folder = self._root / name
@@ -18,17 +19,20 @@ class SyncedFolders:
         s3.in_parallel(
             lambda item: s3.download(item[1], folder / item[0]), self._stored(name).items()
         )
+        self._synced |= {_version(folder / file) for file in self._stored(name)}
         return folder
 
     def save(self, name: str) -> None:
-        """Uploads in the order of the files' names, then deletes what the folder no longer has."""
+        """Uploads new files in the order of their names, then deletes what the folder has lost."""
         if self._uri:
             folder = self._root / name
             files = sorted(
                 p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()
             )
             for file in files:
-                s3.upload(folder / file, f"{self._uri}/{name}/{file}")
+                if (version := _version(folder / file)) not in self._synced:
+                    s3.upload(folder / file, f"{self._uri}/{name}/{file}")
+                    self._synced.add(version)
             s3.in_parallel(s3.delete, [u for f, u in self._stored(name).items() if f not in files])
 
     def remove(self, name: str) -> None:
@@ -45,3 +49,8 @@ class SyncedFolders:
     def _stored(self, name: str) -> dict[str, str]:
         prefix = f"{self._uri}/{name}/"
         return {uri.removeprefix(prefix): uri for uri in s3.under(prefix)} if self._uri else {}
+
+
+def _version(path: Path) -> tuple[object, ...]:
+    found = path.stat()
+    return path, found.st_ino, found.st_size, found.st_mtime_ns

@@ -17,6 +17,7 @@ from rbass.errors import InputError
 from rbass.nn.hub import loading
 from rbass.nn.padding import map_by_size, pad, round_up
 from rbass.params import PretrainedParams
+from rbass.runtime.hub import located
 
 _DROPOUT_SETTINGS = {
     "bart": ("dropout", "attention_dropout", "activation_dropout"),
@@ -45,16 +46,17 @@ class Pretrained(Backbone):
 
     @classmethod
     def download(cls, params: PretrainedParams) -> Self:
+        source = located(params.name)
         with loading(params.name):
-            config = AutoConfig.from_pretrained(params.name)
+            config = AutoConfig.from_pretrained(source)
             if config.model_type not in cls.model_types:
                 raise InputError(
                     f"pretrained.name: {params.name} is a {config.model_type} model; give a "
                     "BART or T5 model, or a Whisper model together with a `features` section"
                 )
             config.update(dict.fromkeys(_DROPOUT_SETTINGS[config.model_type], params.dropout))
-            model = cls.auto_class.from_pretrained(params.name, config=config, dtype=torch.float32)
-            return cls(model, AutoTokenizer.from_pretrained(params.name))
+            model = cls.auto_class.from_pretrained(source, config=config, dtype=torch.float32)
+            return cls(model, AutoTokenizer.from_pretrained(source))
 
     def encode(self, blocks: Sequence[Block]) -> list[Tensor]:
         tokens = self._block_tokens(blocks)

@@ -49,6 +49,14 @@ _CHATTER = (
     "dinner is already on the table",
 )
 _BLOCKS = (8, 12)
+SECONDS = 3
+"""For each sentence."""
+
+
+def recording_of(split: str, number: int, seed: int) -> tuple[str, Random]:
+    """Its id, and what all of it is drawn from."""
+    name = f"{split}-{number:05}"
+    return name, Random(f"{seed} {name}")
 
 
 def write_script(random: Random) -> tuple[list[str], str]:

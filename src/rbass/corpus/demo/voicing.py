@@ -5,18 +5,17 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import batched, chain
 from pathlib import Path
-from random import Random
 
 import joblib
 import numpy as np
 import soundfile
 
 from rbass.audio.decode import SAMPLE_RATE
-from rbass.corpus.demo.scripts import write_script
+from rbass.corpus.demo.scripts import SECONDS, recording_of, write_script
 from rbass.corpus.espeak import Speaker
 from rbass.corpus.records import SPLITS, Recording, Segment, Split
 
-_SLOT = 3 * SAMPLE_RATE
+_SLOT = SECONDS * SAMPLE_RATE
 _VOICES = [
     f"{accent}+{variant}"
     for accent in ("en-us", "en")
@@ -36,11 +35,11 @@ def generate(folder: Path, split: Split, count: int, seed: int) -> Iterator[Reco
 
 def _record_all(folder: Path, split: Split, seed: int, numbers: tuple[int, ...]) -> list[Recording]:
     speaker = Speaker()
-    return [_record(speaker, folder, split, seed, f"{split}-{number:05}") for number in numbers]
+    return [_record(speaker, folder, split, seed, number) for number in numbers]
 
 
-def _record(speaker: Speaker, folder: Path, split: Split, seed: int, name: str) -> Recording:
-    random = Random(f"{seed} {name}")
+def _record(speaker: Speaker, folder: Path, split: Split, seed: int, number: int) -> Recording:
+    name, random = recording_of(split, number, seed)
     sentences, summary = write_script(random)
     # Each split has pitches of its own, so that no two share even a sentence's audio.
     pitch = random.randrange(30 + SPLITS.index(split), 70, len(SPLITS))

@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from os.path import isfile
 from pathlib import Path
 
@@ -28,6 +29,13 @@ def studied(corpus: StudyCorpusParams) -> Iterator[StudyText]:
         if audio and not (s3.is_uri(audio) or isfile(audio)):
             raise InputError(f"{place}: {audio}: no such file")
         yield source
+
+
+def within_limit(corpus: StudyCorpusParams, limit: int | None) -> Iterator[StudyText]:
+    sources = studied(corpus)
+    yield from islice(sources, limit)
+    if corpus.include:
+        yield from (each for each in sources if each.id in corpus.include)
 
 
 def training_text(corpus: StudyCorpusParams) -> Iterator[StudyText]:

@@ -16,11 +16,14 @@ from rbass.workflow.pipeline import Pipeline
 
 Name = Annotated[str, Field(min_length=1)]
 LEAST_TRAINING_WORDS = 1000
+_ENCODERS = {"en": "FacebookAI/roberta-large"}
+_MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 
 
 class StudyCorpusParams(Section):
     path: Name
     train_share: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    include: list[str] = Field(default_factory=list)
 
 
 class DocumentParams(Section):
@@ -49,6 +52,9 @@ class PunctuatorParams(TrainingParams):
     batch_size: PositiveInt = 8
     learning_rate: PositiveFloat = 5e-5
     validate_every: PositiveInt = 175
+
+    def encoder_for(self, language: str) -> str:
+        return self.encoder or _ENCODERS.get(language, _MULTILINGUAL_ENCODER)
 
 
 class PunctuationParams(Section):

@@ -19,6 +19,7 @@ from rbass.metrics.word_vectors import read_vectors
 from rbass.nn.device import Runtime
 from rbass.nn.embeddings import Embedder
 from rbass.runtime.progress import progress, say
+from rbass.runtime.timing import timed
 from rbass.text.language import stop_words
 from rbass.text.tokens import words
 
@@ -42,16 +43,20 @@ def measure(
         vectors = dict(zip(vocabulary, embed(vocabulary).numpy(), strict=True))
 
     static = Embeddings(bags, vectors, word_frequencies(language, bags))
+    with timed("test"):
+        encoded = embed(texts).double().numpy()
+        distances = [
+            word_movers_distance(bags[a], bags[b], vectors) for a, b in progress(pairs, "WMD")
+        ]
     embeddings = {
         "bow": static.bow(),
         "bow_no_stop_words": static.bow(stop_words(language)),
         "sif": static.sif(),
         "usif": static.usif(),
-        "sentence_transformer": embed(texts).double().numpy(),
+        "sentence_transformer": encoded,
     }
     first, second = np.array(pairs).T
     scores = {name: cosines(rows[first], rows[second]) for name, rows in embeddings.items()}
-    distances = [word_movers_distance(bags[a], bags[b], vectors) for a, b in progress(pairs, "WMD")]
     scores["wms"] = 1 / (1 + np.array(distances))
     # The same words are alike even if none has a vector.
     same = [texts[a] == texts[b] for a, b in pairs]

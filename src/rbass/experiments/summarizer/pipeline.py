@@ -1,20 +1,25 @@
 """The stages that train and compare summarizers, and the systems that they compare."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rbass.corpus.read import read_corpus
+from rbass.experiments.summarizer import sizing
 from rbass.experiments.summarizer.params import Params
 from rbass.experiments.summarizer.recipe import fitted
 from rbass.experiments.summarizer.records import System
+from rbass.options import ENGLISH_DRAFT, OTHER_DRAFT, RECOGNISER
+from rbass.params import InferencePrecision
+from rbass.workflow.extents import Extent, Limits
 from rbass.workflow.stage import EVERY_CORE, RUNS_MODEL, TRAINS_MODEL, Stage, declare, recognises
 
 _stage = partial(declare, __package__)
 _RESULTS = "systems.csv labels.json metrics.json tradeoff.png relevance.png report.html"
 _REGISTERED = TRAINS_MODEL | {"registers_model": True}
+_POLICY = _REGISTERED | {"scales": False}
 
 
 class SummarizerPipeline(Params):
@@ -67,6 +72,30 @@ class SummarizerPipeline(Params):
     def fit_recipe(cls, settings: Any, corpus: Path) -> Any:
         return fitted(settings, corpus)
 
+    def precision_of(self, stage: Stage) -> InferencePrecision:
+        return ("decode" in stage.params and self.decode.precision) or super().precision_of(stage)
+
+    def extents(self) -> list[Extent]:
+        return sizing.extents(self)
+
+    def sliced(self, extents: Sequence[Extent]) -> dict[str, Any]:
+        return sizing.sliced(self, extents)
+
+    def limits(self, stage: Stage) -> Limits:
+        return sizing.limits(self, stage)
+
+    def scratch_bytes(self, stage: Stage, extents: Sequence[Extent]) -> float:
+        return sizing.scratch_bytes(self, stage, extents)
+
+    @property
+    def _recognisers(self) -> list[str]:
+        """The smaller model aligns transcripts, which only a model of audio needs."""
+        corpus = self.corpus
+        if corpus.recogniser or not corpus.path:
+            return [corpus.recogniser] if corpus.recogniser else []
+        small = ENGLISH_DRAFT if corpus.language in (None, "en") else OTHER_DRAFT
+        return [RECOGNISER, *[small] * bool(self.features and corpus.align)]
+
     @property
     def _examples(self) -> str:
         return "blocks features" if self.features else "blocks"
@@ -76,7 +105,7 @@ class SummarizerPipeline(Params):
         keys = "corpus" if self.corpus.path else "corpus seed"
         if self.corpus.path and audio:
             keys += " blocks.seconds" + " asr.checkpoint" * bool(self.asr and self.asr.checkpoint)
-        traits = recognises(self.corpus.recogniser)
+        traits = recognises(*self._recognisers)
         yield _stage("corpus", "", keys, constants={"needs_media": audio}, **traits)
         if audio:
             yield _stage(
@@ -91,7 +120,9 @@ class SummarizerPipeline(Params):
             "blocks" + " queries" * bool(self.queries),
         )
         yield _labels("lexical", "blocks", "")
-        yield _labels("semantic", "blocks", "precision", **RUNS_MODEL)
+        yield _labels(
+            "semantic", "blocks", "precision", models=(self.labels.semantic.model,), **RUNS_MODEL
+        )
         if self.labels.span:
             yield _labels("span", "blocks", "")
 
@@ -107,7 +138,10 @@ class SummarizerPipeline(Params):
         keys += " bass seed precision" + " queries" * bool(self.queries)
         yield from self._query_scouts({"lexical", "semantic", "span"})
         start += f" scout=scout_{self.bass.scout}" * bool(self.bass.scout)
-        yield _stage("bass", f"{examples} {start}", keys, preflight=True, **_REGISTERED)
+        models = (self.pretrained.name,) if self.pretrained else ()
+        yield _stage(
+            "bass", f"{examples} {start}", keys, preflight=True, models=models, **_REGISTERED
+        )
         if self.labels.gain:
             yield _labels("gain", f"{examples} bass", "precision", **RUNS_MODEL)
             yield from self._query_scouts({"gain"})
@@ -120,8 +154,8 @@ class SummarizerPipeline(Params):
             model = f"adapt_{kind}" if self.adapt else "bass"
             for section, keys, summarizer, traits in (
                 ("adapt", "adapt seed precision", "bass", TRAINS_MODEL),
-                ("gate", "gate seed precision", model, _REGISTERED),
-                ("scout", "scout seed", model, _REGISTERED),
+                ("gate", "gate seed precision", model, _POLICY),
+                ("scout", "scout seed", model, _POLICY),
             ):
                 scouted = kind in self.scout_kinds and not self.queries
                 if scouted if section == "scout" else getattr(self, section):
@@ -151,7 +185,9 @@ class SummarizerPipeline(Params):
             **shared,
         )
         keys = "evaluate decode.split seed precision"
-        yield _stage("evaluate", "blocks decode baselines", keys, **RUNS_MODEL)
+        judges = tuple(filter(None, [self.evaluate.bert_model, self.evaluate.unieval_model]))
+        traits = RUNS_MODEL if judges else {"extra": "train"}
+        yield _stage("evaluate", "blocks decode baselines", keys, models=judges, **traits)
         inputs = "blocks evaluate decode baselines labels_lexical labels_semantic"
         inputs += " asr" * bool(self.asr)
         yield _stage("report", inputs, "decode.split", results=tuple(_RESULTS.split()))

@@ -14,6 +14,7 @@ from rbass.corpus.records import Split
 from rbass.errors import InputError
 from rbass.experiments.summarizer.params import Params
 from rbass.experiments.summarizer.stored import read_with_frames
+from rbass.nn.device import has_int8
 from rbass.params import BlockParams
 from rbass.runtime.progress import say
 
@@ -145,6 +146,8 @@ def _later_stops(found: _Findings, project: Params) -> Iterator[str]:
                 f"blocks: every {split} recording is a single block, so the gates' stages will "
                 "stop; use shorter blocks, or remove `gate`"
             )
+    if project.decode.precision == "int8" and not has_int8():
+        yield "decode.precision: int8 needs a CPU with VNNI, so `decode` would stop on this one"
     if project.select and project.select.drop_pct and found.blocks["val"]:
         droppable = 100 * (found.blocks["val"] - found.recordings["val"]) / found.blocks["val"]
         if project.select.drop_pct > droppable:

@@ -21,7 +21,7 @@ for _name, _value in server.MLFLOW_DEFAULTS.items():
 
 from mlflow import MlflowClient  # noqa: E402
 from mlflow.artifacts import download_artifacts  # noqa: E402
-from mlflow.entities import Metric, Param  # noqa: E402
+from mlflow.entities import Metric, Param, RunTag  # noqa: E402
 from mlflow.exceptions import MlflowException  # noqa: E402
 from mlflow.store.artifact.utils.models import get_model_name_and_version  # noqa: E402
 
@@ -98,6 +98,7 @@ def _open(record: RunRecord) -> tuple[str, str, str]:
     if not (run := _find(experiment, {"rbass.key": record.key})):
         run = _run(experiment, record.name, record.settings, tags, record.started)
         record.delivered = 0
+    _client().log_batch(run, tags=[RunTag(*tag) for tag in record.tags.items()])
     if record.status == "RUNNING":
         for resumed in (parent, run):
             _client().update_run(resumed, status="RUNNING")

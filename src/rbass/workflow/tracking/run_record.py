@@ -30,6 +30,7 @@ class RunRecord(BaseModel):
     started: int = Field(default_factory=now)
     ended: int | None = None
     status: str = "RUNNING"
+    tags: dict[str, str] = {}
     data_hash: str | None = None
     metrics: list[tuple[str, float, int, int]] = []
     """Name, value, milliseconds and step."""

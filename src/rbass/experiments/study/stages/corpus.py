@@ -1,21 +1,22 @@
 """Reads the texts to study, and recognises the audio of those that have no ASR transcript."""
 
-from itertools import islice
 from pathlib import Path
 
 from rbass.asr.cached import cached_words
 from rbass.corpus.records import Segment
 from rbass.errors import InputError
-from rbass.experiments.study.corpus import studied
+from rbass.experiments.study.corpus import within_limit
 from rbass.experiments.study.params import RecognitionParams, StudyCorpusParams
 from rbass.experiments.study.records import SOURCES, write_records
 from rbass.options import RecognitionOptions
 from rbass.punctuation.labels import PunctuatedText
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.remote import local_copy
 from rbass.workflow.job import Job
 
 
+@timed("test")
 def run(
     job: Job,
     corpus: StudyCorpusParams,
@@ -23,7 +24,7 @@ def run(
     recognition: RecognitionParams,
     language: str,
 ) -> None:
-    sources = list(islice(studied(corpus), limit))
+    sources = list(within_limit(corpus, limit))
     if not sources:
         raise InputError(f"{corpus.path}: nothing to study, as it has only training text")
     silent = [source for source in sources if source.asr is None and not source.audio]

@@ -12,6 +12,7 @@ from rbass.params import Precision
 from rbass.punctuation.labels import PunctuatedText
 from rbass.punctuation.punctuator import Punctuator
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json
 from rbass.workflow.job import Job
 
@@ -35,7 +36,8 @@ def run(
             # A text is punctuated whole, as the cuts between its runs are gold sentence ends.
             parts = [document.versions[manual] for document in runs]
             whole = PunctuatedText.join(parts)
-            marked = model.punctuate(whole, punctuation.pause_weight)
+            with timed("test"):
+                marked = model.punctuate(whole, punctuation.pause_weight)
             for document, part in zip(runs, marked.cut(accumulate(map(len, parts))), strict=True):
                 document.versions[manual.replace("MP", "AP")] = part
             found[manual[:2].lower()] += marked.marks

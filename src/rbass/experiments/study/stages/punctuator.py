@@ -16,9 +16,6 @@ from rbass.training.punctuation import Punctuation, freeze
 from rbass.training.trainer import train
 from rbass.workflow.job import Job
 
-_ENCODERS = {"en": "FacebookAI/roberta-large"}
-_MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
-
 
 def run(
     job: Job,
@@ -30,7 +27,7 @@ def run(
 ) -> None:
     training = PunctuatedText(**read_json(training_text / "train.json"))
     validation = PunctuatedText(**read_json(training_text / "val.json"))
-    name = punctuator.encoder or _ENCODERS.get(language, _MULTILINGUAL_ENCODER)
+    name = punctuator.encoder_for(language)
     torch.manual_seed(seed)
     runtime = Runtime.choose(precision)
     if punctuator.start_from:

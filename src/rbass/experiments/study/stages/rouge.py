@@ -11,6 +11,7 @@ from rbass.metrics.bootstrap import intervals
 from rbass.metrics.rouge155 import METRICS, pooled_rouge
 from rbass.punctuation.labels import sentences_of
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json
 from rbass.text.language import stemmer
 from rbass.text.tokens import words
@@ -28,6 +29,7 @@ _COSTS = {
 }
 
 
+@timed("test")
 def run(job: Job, summaries: Path, rouge: RougeParams, language: str, seed: int) -> None:
     documents = list(read_records(summaries / SUMMARIES, Summaries))
     human = rouge.references == "human" and any(each.references for each in documents)

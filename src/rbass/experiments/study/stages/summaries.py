@@ -19,11 +19,13 @@ from rbass.experiments.study.records import (
 from rbass.params import Precision
 from rbass.punctuation.labels import PunctuatedText, sentences_of
 from rbass.runtime.progress import progress, say
+from rbass.runtime.timing import timed
 from rbass.workflow.job import Job
 
 _FEWEST_SENTENCES = 4
 
 
+@timed("test")
 def run(
     job: Job, punctuate: Path, summaries: SummaryParams, language: str, precision: Precision
 ) -> None:

@@ -14,10 +14,12 @@ from rbass.experiments.study.records import (
     write_records,
 )
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json
 from rbass.workflow.job import Job
 
 
+@timed("test")
 def run(job: Job, corpus: Path, sentences: int, language: str) -> None:
     sources = list(read_records(corpus / SOURCES, StudyText))
     documents = [

@@ -31,6 +31,7 @@ from rbass.metrics.wer import word_error_rate
 from rbass.nn.device import Runtime
 from rbass.params import AsrParams, BlockParams, ConformerParams, Precision, SearchParams
 from rbass.runtime.progress import progress, say
+from rbass.runtime.timing import timed
 from rbass.storage.files import read_json, write_json, write_jsonl
 from rbass.training.ranks import Ranks
 from rbass.training.recognition import Recognition
@@ -58,15 +59,19 @@ def run(
     if asr.checkpoint:
         backbone = _imported(Path(asr.checkpoint), corpus, conformer, statistics).to(runtime.device)
     else:
-        tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
+        with timed("train"):
+            tokenizer = train_tokenizer(_training_texts(corpus), conformer.vocabulary)
         backbone = Conformer(conformer, tokenizer, statistics)
     if project and not Ranks().index:
         splits = {split: preflight.cut(corpus, features, split, blocks) for split in SPLITS}
-        preflight.check(backbone, splits, project)
+        with timed("corpus"):
+            preflight.check(backbone, splits, project)
     with tempfile.TemporaryDirectory(dir=job.scratch) as name:
         cut = Path(name)
         for split in SPLITS[1:] if asr.checkpoint else SPLITS:
-            write_jsonl(split_file(cut, split), _utterances(corpus, features, split, blocks, asr))
+            with timed(split):
+                lines = _utterances(corpus, features, split, blocks, asr)
+                write_jsonl(split_file(cut, split), lines)
         if not asr.checkpoint:
             training = Examples(cut, "train", features)
             validation = Examples(cut, "val", features, asr.validation_size)
@@ -75,9 +80,9 @@ def run(
         rates = {}
         for split in SPLITS[1:]:
             if utterances := Examples(cut, split, features):
-                rates[f"{split}_wer"] = rate = word_error_rate(
-                    _recognise(backbone, utterances, runtime)
-                )
+                with timed(split):
+                    rate = word_error_rate(_recognise(backbone, utterances, runtime))
+                rates[f"{split}_wer"] = rate
                 say(f"WER: {rate:.2f}% on {split}")
     write_json(job.out / "wer.json", rates)
     job.log(rates, 0)

@@ -14,6 +14,7 @@ from rbass.corpus.records import Split
 from rbass.experiments.summarizer.records import Outputs, Row
 from rbass.experiments.summarizer.stored import Examples, spread
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json, write_jsonl
 from rbass.text.lcs import rouge_l_table
 from rbass.text.tokens import words
@@ -26,6 +27,7 @@ _AT_ONCE = 500
 _TERMS = 2**21
 
 
+@timed("corpus")
 def run(job: Job, blocks: Path, split: Split) -> None:
     training, evaluated = Examples(blocks, "train"), Examples(blocks, split)
     candidates = Examples(blocks, "train", limit=_BLIND_CANDIDATES)

@@ -75,6 +75,7 @@ def run(
     cache = job.scratch if bass.freeze_encoder else None
     objective = Summarization(backbone, bass.memory_size, bass, runtime, cache, kept)
     if kept and bass.steps * bass.batch_size >= len(training):
+        objective.set_training(True)
         objective.prepare(progress(training, "encoding"))
     train(job, objective, training, validation, bass, seed)
     bundle.save(job.out / "bundle")

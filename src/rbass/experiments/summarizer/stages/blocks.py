@@ -13,10 +13,12 @@ from rbass.experiments.summarizer.params import QueryParams
 from rbass.experiments.summarizer.stored import query_file, read_with_frames, split_file
 from rbass.params import BlockParams
 from rbass.runtime.progress import say
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json, write_jsonl
 from rbass.workflow.job import Job
 
 
+@timed("corpus")
 def run(
     job: Job,
     corpus: Path,

@@ -23,6 +23,7 @@ from rbass.nn.device import Runtime
 from rbass.params import Precision, SearchParams
 from rbass.runtime.allocator import keep_few_kernels
 from rbass.runtime.progress import progress, say
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json, write_jsonl
 from rbass.workflow.job import Job
 from rbass.workflow.parts import own_parts, part_lines, remove_parts
@@ -66,7 +67,8 @@ def run(
         for system in (each for each in systems if each.model == name):
             policy = policy_of(system, stages, runtime)
             assert isinstance(policy, BeforeEncoder)
-            judged = judge_all(policy, bundle, examples, runtime.searches_at_once)
+            with timed("val"):
+                judged = judge_all(policy, bundle, examples, runtime.searches_at_once)
             trials[system.name] = _trial(judged.relevance, select)
         models.append((Inference(bundle, runtime, runtime.searches_at_once), trials))
 

@@ -15,12 +15,14 @@ from rbass.errors import InputError
 from rbass.experiments.summarizer.stored import split_file, spread
 from rbass.params import BlockParams, CorpusParams
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import digest, write_json
 from rbass.workflow.job import Job
 
 _Line = tuple[Split, bytes]
 
 
+@timed("corpus")
 def run(
     job: Job,
     corpus: CorpusParams,
@@ -119,7 +121,8 @@ def _chosen(
     seen: Counter[Split] = Counter()
     kinds = set()
     for place, recording in read_placed(path, needs_media, problems):
-        if recording.split not in chosen or seen[recording.split] in chosen[recording.split]:
+        within = recording.split not in chosen or seen[recording.split] in chosen[recording.split]
+        if within or recording.id in corpus.include:
             kinds.add((recording.split, recording.summarized))
             if recording.has_features:
                 recording.frame_shift = recording.frame_shift or frame_shift

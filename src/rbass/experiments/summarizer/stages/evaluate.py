@@ -23,6 +23,7 @@ from rbass.metrics.scoring import (
 )
 from rbass.params import EvaluateParams, Precision
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.storage.files import write_json
 from rbass.workflow.job import Job
 
@@ -52,7 +53,9 @@ def run(
     rows = [bass, *read_rows(baselines), *policies]
     examples = Examples(blocks, split)
     pairs = zip(progress(examples, "scoring"), read_outputs(decode, baselines), strict=True)
-    scores = _score_rows(pairs, rows, Scorer(evaluate, precision))
+    scorer = Scorer(evaluate, precision)
+    with timed(split):
+        scores = _score_rows(pairs, rows, scorer)
     places = {row.name: place for place, row in enumerate(rows)}
 
     total, familiarity = 0, []

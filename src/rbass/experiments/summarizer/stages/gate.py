@@ -15,6 +15,7 @@ from rbass.nn.disk_cache import DiskCache
 from rbass.params import GateParams, Precision
 from rbass.runtime.allocator import keep_few_kernels
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.training.gating import Case, Gating, collect_cases
 from rbass.training.trainer import train
 from rbass.workflow.job import Job
@@ -38,7 +39,8 @@ def run(
     def cases(split: Split, limit: int | None) -> list[Case]:
         labelled = LabelledExamples(blocks, labels, split, features, limit)
         shown = progress(labelled, f"drafting {split}")
-        found = collect_cases(shown, bundle, gate, runtime, cache, Random(seed))
+        with timed(split):
+            found = collect_cases(shown, bundle, gate, runtime, cache, Random(seed))
         if not found:
             raise InputError(
                 f"blocks: every {split} recording is a single block, so a gate has nothing to "

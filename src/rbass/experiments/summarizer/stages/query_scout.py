@@ -10,6 +10,7 @@ from rbass.errors import InputError
 from rbass.experiments.summarizer.params import ScoutParams
 from rbass.experiments.summarizer.stored import LabelledExamples
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.training.scouting import QueryScouting
 from rbass.training.trainer import train
 from rbass.workflow.job import Job
@@ -18,7 +19,9 @@ from rbass.workflow.job import Job
 def run(job: Job, blocks: Path, labels: Path, scout: ScoutParams, seed: int) -> None:
     def items(split: Split, limit: int | None) -> list[tuple[torch.Tensor, torch.Tensor]]:
         labelled = progress(LabelledExamples(blocks, labels, split, None, limit), "features")
-        if not (found := list(QueryScouting.items(labelled))):
+        with timed(split):
+            found = list(QueryScouting.items(labelled))
+        if not found:
             raise InputError(f"labels: no {split} query has a relevant block")
         return found
 

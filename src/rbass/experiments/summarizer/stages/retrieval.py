@@ -10,6 +10,7 @@ from rbass.experiments.summarizer.stored import Examples
 from rbass.nn.device import Runtime
 from rbass.params import Precision
 from rbass.runtime.progress import progress
+from rbass.runtime.timing import timed
 from rbass.training.summarization import Summarization
 from rbass.training.trainer import train
 from rbass.workflow.job import Job
@@ -20,7 +21,8 @@ def run(
 ) -> None:
     runtime = Runtime.choose(precision)
     bundle, training = Bundle.load(bass / "bundle", runtime), Examples(blocks, "train")
-    bundle.retrieval = index = Index.build(progress(training, "indexing"), retrieval.shown)
+    with timed("train"):
+        bundle.retrieval = index = Index.build(progress(training, "indexing"), retrieval.shown)
     # The encoder stays frozen, so that decoding can share its outputs among all the models.
     objective = Summarization(
         bundle.backbone, bundle.memory_size, retrieval, runtime, job.scratch, index=index

@@ -1,14 +1,14 @@
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  name: rbass-minio
+  name: rbass-store
 spec:
-  serviceName: rbass-minio
+  serviceName: rbass-store
   selector:
-    matchLabels: {app: rbass-minio}
+    matchLabels: {app: rbass-store}
   template:
     metadata:
-      labels: {app: rbass-minio, sidecar.istio.io/inject: "false"}
+      labels: {app: rbass-store, sidecar.istio.io/inject: "false"}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -18,22 +18,28 @@ spec:
         fsGroup: 1000
         seccompProfile: {type: RuntimeDefault}
       containers:
-        - name: minio
-          image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
-          # On a single drive, a folder is a bucket.
-          command: [sh, -c, mkdir -p /data/store/rbass && exec minio server /data/store --address :9000]
+        - name: seaweedfs
+          image: docker.io/chrislusf/seaweedfs:4.18
+          # Only the S3 port checks keys, so the others stay inside the pod.
+          command:
+            - sh
+            - -c
+            - |
+              until echo s3.bucket.list | weed shell -master=127.0.0.1:9333 | grep -qw rbass; do
+                echo s3.bucket.create -name rbass | weed shell -master=127.0.0.1:9333 || sleep 1
+              done &
+              exec weed server -dir=/data -ip=127.0.0.1 -master.peers=none \
+                -master.volumeSizeLimitMB=1024 -volume.max=0 \
+                -s3 -s3.ip.bind=0.0.0.0 -s3.port=9000 -s3.port.iceberg=0
           env:
-            - name: MINIO_ROOT_USER
+            - name: AWS_ACCESS_KEY_ID
               valueFrom:
                 secretKeyRef: {name: rbass-s3, key: AWS_ACCESS_KEY_ID}
-            - name: MINIO_ROOT_PASSWORD
+            - name: AWS_SECRET_ACCESS_KEY
               valueFrom:
                 secretKeyRef: {name: rbass-s3, key: AWS_SECRET_ACCESS_KEY}
-            - {name: MINIO_UPDATE, value: "off"}
-            - {name: MINIO_BROWSER, value: "off"}
-            - {name: HOME, value: /data}
           readinessProbe:
-            httpGet: {path: /minio/health/ready, port: 9000}
+            httpGet: {path: /healthz, port: 9000}
           resources:
             requests: {cpu: "1", memory: 2Gi}
             limits: {memory: 8Gi}
@@ -52,8 +58,8 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: rbass-minio
+  name: rbass-store
 spec:
-  selector: {app: rbass-minio}
+  selector: {app: rbass-store}
   ports:
     - {name: s3, port: 9000}
