@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from base64 import b64encode
 from contextlib import contextmanager
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
@@ -19,27 +20,28 @@ _SECRETS = {
 _STAND_INS = {
     "postgres": """RUN apt-get update -qq && apt-get install -y -qq postgresql-15
 RUN useradd -o -u 999 db
-RUN install -d -m 1777 /var/lib/postgresql/data /var/run/postgresql
+RUN install -d -m 1777 /var/run/postgresql
 ENV PATH=/usr/lib/postgresql/15/bin:/usr/bin
 CMD echo "$POSTGRES_PASSWORD" > /tmp/password \\
   && initdb -U "$POSTGRES_USER" --pwfile=/tmp/password --no-sync \\
   && echo "host all all all scram-sha-256" >> "$PGDATA/pg_hba.conf" \\
   && echo "CREATE DATABASE $POSTGRES_DB" | postgres --single postgres && exec postgres -h '*'
 """,
-    "seaweedfs": "COPY weed /usr/bin/weed\nRUN install -d -m 1777 /data\n",
+    "seaweedfs": "COPY weed /usr/bin/weed\n",
 }
 
 
 class Podman:
     def __init__(self, folder):
         self._folder, self._network, self._pods = folder, f"rbass-{uuid4().hex[:8]}", set()
-        self._shared = [
-            {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": name}, "stringData": data}
-            for name, data in _SECRETS.items()
-        ]
+        self._shared = []
 
     def apply(self, overlay):
         """Starts the services. Returns the environment in which this machine reaches the store."""
+        for name, data in _SECRETS.items():
+            encoded = {key: b64encode(value.encode()).decode() for key, value in data.items()}
+            (file := self._folder / "secret").write_text(json.dumps(encoded))
+            run("podman", "secret", "create", name, file)
         items = documents(run(tool("kustomize"), "build", overlay).stdout)
         self._shared += [each for each in items if each["kind"] == "ConfigMap"]
         owners = {
@@ -67,10 +69,10 @@ class Podman:
         self._play(pod)
         status = int(run("podman", "wait", f"{name}-main").stdout)
         log = run("podman", "logs", f"{name}-main")
-        (uri := self._folder / "uri").write_text("")
-        run("podman", "cp", f"{name}-main:/scratch/uri", uri, check=False)
+        uri = self._folder / name / "scratch/uri"
+        found = uri.read_text() if uri.exists() else ""
         self._remove(name)
-        return status, log.stdout + log.stderr, uri.read_text()
+        return status, log.stdout + log.stderr, found
 
     def address(self, pod):
         infra = run(
@@ -80,7 +82,14 @@ class Podman:
         return found["NetworkSettings"]["Networks"][self._network]["IPAddress"]
 
     def _play(self, pod):
-        self._pods.add(pod["metadata"]["name"])
+        self._pods.add(name := pod["metadata"]["name"])
+        # As a kubelet makes an emptyDir. Podman's own would be root's alone.
+        pod["spec"]["volumes"] = [dict(each) for each in pod["spec"]["volumes"]]
+        for volume in pod["spec"]["volumes"]:
+            del volume["emptyDir"]
+            (path := self._folder / name / volume["name"]).mkdir(parents=True)
+            path.chmod(0o777)
+            volume["hostPath"] = {"path": str(path)}
         (file := self._folder / "pod.yaml").write_text(
             "\n---\n".join(map(json.dumps, [*self._shared, pod]))
         )
@@ -109,11 +118,8 @@ class Podman:
         return image
 
     def _remove(self, pod):
-        mounts = "--format={{range .Mounts}}{{.Name}} {{end}}"
-        containers = run("podman", "ps", "-aq", f"--filter=pod={pod}").stdout.split()
-        volumes = run("podman", "inspect", mounts, *containers, check=False).stdout.split()
         run("podman", "pod", "rm", "--force", "--time=0", "--ignore", pod)
-        run("podman", "volume", "rm", "--force", *volumes, check=False)
+        shutil.rmtree(self._folder / pod, ignore_errors=True)
         self._pods.discard(pod)
 
 
