@@ -92,7 +92,7 @@ def test_the_guide_runs_as_it_is_printed(cluster, tmp_path):
                     run("kubectl", "-n", namespace, "get", service, env=env)
                 keys = env["AWS_ACCESS_KEY_ID"], env["AWS_SECRET_ACCESS_KEY"]
                 stack.enter_context(seaweedfs(tmp_path / "store", 9000, *keys))
-            elif "make push" not in text:  # `make test-cluster` has the means for that
+            elif "make push" not in text:  # test_containers.py pushes
                 script = f"set -e\n{text}\nenv -0 > {tmp_path}/env"
                 options = {"cwd": env["PWD"], "env": env, "stdout": subprocess.PIPE, "text": True}
                 with subprocess.Popen(["bash", "-c", script], **options) as shell:

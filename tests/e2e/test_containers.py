@@ -1,16 +1,18 @@
 """The compiled Kubeflow pipeline, each step in its own image, through KFP's local runner."""
 
+import json
 import os
 import shutil
 import time
+from urllib.request import Request, urlopen
 
 import pytest
 from huggingface_hub import constants
 from kfp import components, local
 from kfp.local import docker_task_handler
-from support.helpers import MINILM, run
+from support.helpers import MINILM, ROOT, run
 from support.projects import untimed_table, variant
-from support.servers import S3_SECRET, daemon, tool
+from support.servers import S3_SECRET, daemon, free_port, listening, tool
 
 from rbass.storage import s3
 from rbass.workflow.object_store import fetch_output
@@ -98,3 +100,22 @@ def test_images_run_as_a_user_and_hold_only_their_extra():
     }.items():
         command = "podman", "run", "--rm", "--network=none", f"localhost/rbass/{stage}"
         assert run(*command, "python", "-c", probe).stdout.strip() == expected
+
+
+def test_a_pushed_image_is_locked_by_the_registrys_digest(tmp_path):
+    host = f"127.0.0.1:{(port := free_port())}"
+    storage = {"filesystem": {"rootdirectory": str(tmp_path)}}
+    settings = {"version": "0.1", "storage": storage, "http": {"addr": host}}
+    (tmp_path / "registry.yml").write_text(json.dumps(settings))
+    (tmp_path / "plain.conf").write_text(f'[[registry]]\nlocation = "{host}"\ninsecure = true\n')
+    env = os.environ | {"CONTAINERS_REGISTRIES_CONF": str(tmp_path / "plain.conf")}
+    env |= {"PUSH": "1", "REGISTRY": f"{host}/rbass", "LOCK": str(tmp_path / "images.lock")}
+    serve = [tool("docker-registry"), "serve", tmp_path / "registry.yml"]
+    with daemon(serve, lambda: listening(port)):
+        run(ROOT / "images/build.sh", "summarize", env=env)
+        run("podman", "rmi", f"{host}/rbass/summarize")
+        name, digest = (tmp_path / "images.lock").read_text().strip().split("@")
+        accept = {"Accept": "application/vnd.oci.image.manifest.v1+json"}
+        latest = Request(f"http://{host}/v2/rbass/summarize/manifests/latest", headers=accept)
+        assert urlopen(latest).headers["Docker-Content-Digest"] == digest
+    assert name == f"{host}/rbass/summarize"
