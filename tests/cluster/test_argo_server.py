@@ -16,10 +16,9 @@ from support.corpora import noise
 from support.every_stage import make_project
 from support.helpers import MINILM, ROOT, cli, edit_params, run, write_manifest
 from support.projects import mlflow_client, runs_of
-from support.servers import argo_server, kubernetes, own_network, seaweedfs, wait_for
+from support.servers import argo_server, forget_store, kubernetes, own_network, seaweedfs, wait_for
 
 from rbass.runtime.hub import latest_revision
-from rbass.storage import s3
 
 GUIDE = (ROOT / "docs/cluster.md").read_text().split("\n## ")[1]
 HOST = "https://127.0.0.1:2746"
@@ -129,9 +128,9 @@ def project(cluster, tmp_path_factory):
         env = cluster | store | {"MLFLOW_TRACKING_URI": f"sqlite:///{folder}/mlflow.db"}
         run("dvc", "remote", "add", "--default", "store", "s3://rbass/dvc", cwd=folder)
         run("sh", "-c", "dvc add corpus.jsonl && dvc push corpus.jsonl.dvc", cwd=folder, env=env)
-        s3._client.cache_clear()
+        forget_store()
         yield folder, env
-    s3._client.cache_clear()
+    forget_store()
 
 
 def submitted(project, *options):

@@ -1,7 +1,6 @@
 """The commands of the Argo template, run in its order against SeaweedFS and an MLflow server."""
 
 import json
-import multiprocessing
 import os
 import re
 import signal
@@ -9,8 +8,9 @@ import subprocess
 
 import pytest
 from support.argo import Controller
-from support.helpers import cli, command_in, edit_params, run
-from support.images import as_in_image
+from support.forks import forked
+from support.helpers import cli, edit_params, run
+from support.images import as_in_image, hiding
 from support.projects import documents, mlflow_client, runs_of, table, untimed_table, variant
 from support.servers import S3_SECRET, free_port, wait_for
 
@@ -40,11 +40,16 @@ def argo(demo, cluster_settings, tmp_path_factory):
     cluster = {"shards": 2, "gpus": 0, "store": "s3://rbass/argo"}
     folder = variant(demo, tmp_path_factory.mktemp("argo"), cluster=cluster)
     replay = Replay(folder, cluster_settings)
-    images = {f"localhost/rbass/{n}:latest": as_in_image(n, folder) for n in ("pipeline", "train")}
+    light, train = as_in_image("pipeline", folder), hiding("train")
 
     def start(name):
-        image = replay.template(name)["container"]["image"]
-        return replay.step(replay.command(name), run, **images[image])[0]
+        if "/pipeline:" in replay.template(name)["container"]["image"]:
+            return replay.step(replay.command(name), run, **light)[0]
+        pod = forked(replay.command(name), replay.env, log := folder / f"{name}.log", train)
+        pod.join()
+        assert not pod.exitcode, log.read_text()
+        replay.log += log.read_text()
+        return (folder / "uri").read_text()
 
     replay.run_all(start)
     return replay
@@ -106,14 +111,11 @@ def test_every_step_says_and_logs_its_device(argo, client):
 
 def test_a_step_that_is_killed_eight_times_ends_with_the_weights_of_an_unbroken_one(argo, client):
     command = argo.command("bass", bass={"steps": 150}, tracking={"experiment": "preempted"})
-    # A fork has the libraries loaded, which would be most of each attempt's time.
-    forks, log = multiprocessing.get_context("forkserver"), argo.folder / "attempts.log"
-    forks.set_forkserver_preload(["rbass.bass.backbones.conformer", "torch._dynamo", "mlflow"])
-    log.touch()
+    (log := argo.folder / "attempts.log").touch()
     for stop in [signal.SIGTERM, signal.SIGKILL] * 4:
         seen = log.read_text().count("validation loss")
         env = argo.env | {"TMPDIR": str(argo.folder)}
-        (pod := forks.Process(target=command_in, args=(command, env, log))).start()
+        pod = forked(command, env, log)
         wait_for(lambda seen=seen: log.read_text().count("validation loss") > seen)
         os.kill(pod.pid, stop)
         pod.join()
@@ -192,10 +194,11 @@ def test_a_failed_upload_leaves_no_output(s3_settings, tmp_path, monkeypatch):
     for name in "ab":
         (tmp_path / name).write_text(name)
     upload = s3.upload
+    # No bucket can have so short a name.
     monkeypatch.setattr(
-        s3, "upload", lambda p, uri: upload(p, uri if p.name == "a" else "s3://absent/b")
+        s3, "upload", lambda p, uri: upload(p, uri if p.name == "a" else "s3://x/b")
     )
-    with pytest.raises(InputError, match="s3://absent/b"):
+    with pytest.raises(InputError, match="s3://x/b"):
         ObjectStore("s3://rbass/failed").put(tmp_path)
     assert not list(s3.under("s3://rbass/failed/outputs"))
 

@@ -11,12 +11,11 @@ from support.helpers import cli, edit_params, run, write_manifest
 from support.podman import podman
 from support.projects import table
 from support.recordings import TINY
-from support.servers import S3_SECRET
+from support.servers import S3_SECRET, forget_store
 from support.studies import learnable_text
 
 from rbass.cluster.clients import Argo
 from rbass.experiments.projects import load_pipeline
-from rbass.storage import s3
 from rbass.workflow.object_store import fetch_output
 
 pytestmark = pytest.mark.containers
@@ -26,9 +25,9 @@ SMALL = {"cpus": 1, "memory": "4Gi"}
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     with podman(tmp_path_factory.mktemp("podman")) as (made, env), patch.dict(os.environ, env):
-        s3._client.cache_clear()
+        forget_store()
         yield made
-    s3._client.cache_clear()
+    forget_store()
 
 
 def submitted(folder):

@@ -58,13 +58,6 @@ def cli(*arguments, cwd=None, check=True, env=None):
     return done
 
 
-def command_in(command, env, log):
-    """For a forked process, which becomes the command."""
-    os.environ.update(env)
-    sys.argv, sys.stderr = command, log.open("a", buffering=1)
-    main()
-
-
 def shown(name, result, title=""):
     kind = type(result).__name__.lower()
     return formats_of(kind)[name].render(kind, result, InputInfo(title=title))

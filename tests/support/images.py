@@ -32,8 +32,13 @@ def missing_from(extra):
     return {name for name in owners if not held & set(map(canonicalize_name, owners[name]))}
 
 
+def hiding(extra):
+    """Code after which nothing more can be imported that is not in that image."""
+    return _HIDING.format(hidden=missing_from(extra))
+
+
 def as_in_image(extra, folder):
     """The environment of such a Python."""
     (folder := folder / f"image-{extra}").mkdir()
-    (folder / "sitecustomize.py").write_text(_HIDING.format(hidden=missing_from(extra)))
+    (folder / "sitecustomize.py").write_text(hiding(extra))
     return {"PYTHONPATH": str(folder)}

@@ -14,6 +14,8 @@ import boto3
 import pytest
 from support.helpers import run
 
+from rbass.storage import s3
+
 S3_SECRET = "secret-that-no-log-may-show"
 
 
@@ -52,6 +54,14 @@ def daemon(command, ready, **options):
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def forget_store():
+    """Clients in this process keep the address that they were made with."""
+    from s3fs import S3FileSystem
+
+    s3._client.cache_clear()
+    S3FileSystem.clear_instance_cache()
 
 
 @contextmanager

@@ -42,7 +42,7 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(kind, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         fit(tiny_backbone(kind, dropout=0.1), make_job(tmp_path / "b", interrupt), **settings)
     steps = []
-    job = make_job(tmp_path / "b", lambda _, step: steps.append(step))
+    job = make_job(tmp_path / "b", lambda said, step: steps.extend([step] * ("train_loss" in said)))
     resumed = fit(tiny_backbone(kind, dropout=0.1), job, **settings)
     assert steps[0] == 5
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict(), atol=0, rtol=0)

@@ -45,6 +45,12 @@ def test_a_step_is_tried_for_as_long_as_it_makes_progress(s3_settings):
 def test_a_store_that_is_down_is_tried_again_and_one_that_refuses_is_not(s3_settings, monkeypatch):
     with pytest.raises(InputError) as refused:
         s3.read("s3://absent/file")
+    with monkeypatch.context() as other:
+        other.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+        other.setattr(s3, "_client", s3._client.__wrapped__)
+        with pytest.raises(InputError) as forbidden:
+            s3.upload(ROOT / "LICENSE", "s3://rbass/file")
+    assert is_final(forbidden.value)
     monkeypatch.setenv("AWS_ENDPOINT_URL_S3", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setattr(s3, "_client", lambda _, make=s3._client.__wrapped__: make(1))
     with pytest.raises(InputError) as down:

@@ -104,8 +104,9 @@ def _at(uri: str, attempts: int = _ATTEMPTS) -> Iterator[tuple[Any, dict[str, st
     try:
         yield _client(attempts), {"Bucket": bucket, "Key": key}
     except (Boto3Error, BotoCoreError, ClientError) as error:
-        answer = getattr(error, "response", None) or {}
-        status = answer.get("ResponseMetadata", {}).get("HTTPStatusCode")
+        # `upload_file` raises its own error, while it handles the one with the server's answer.
+        answer = getattr(error, "response", None) or getattr(error.__context__, "response", None)
+        status = (answer or {}).get("ResponseMetadata", {}).get("HTTPStatusCode")
         refused = status in (401, 403, 404) or isinstance(error, NoCredentialsError)
         kind = InputError if refused else Outage
         raise kind(f"{uri}: {' '.join(str(error).split())}") from None
