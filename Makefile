@@ -5,7 +5,7 @@ WITH_MODELS = api asr bass bench cluster/test_argo_server.py devices e2e llm/tes
 
 install: .venv/installed
 
-.venv/installed: requirements.lock pyproject.toml
+.venv/installed: requirements.lock pyproject.toml .python-version
 	scripts/install.sh
 	touch $@
 
@@ -52,5 +52,5 @@ lint: install
 	.venv/bin/rbass render --check
 
 lock:
-	.venv/bin/uv pip compile --quiet --universal --python-version 3.12 --all-extras \
+	.venv/bin/uv pip compile --quiet --universal --python-version $$(cat .python-version) --all-extras \
 		--no-header --no-annotate pyproject.toml --output-file requirements.lock

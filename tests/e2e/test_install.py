@@ -57,4 +57,4 @@ def test_it_converts_its_models_and_summarizes_speech_and_bare_text(base, tmp_pa
 def test_a_command_names_the_extra_that_it_needs(base, command, extra):
     done = rbass(base, *command.split(), check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert done.stderr.endswith(f"pip install 'rbass[{extra}]'\n")
+    assert done.stderr.endswith(f": {'uv ' * (extra == 'train')}pip install 'rbass[{extra}]'\n")

@@ -1,10 +1,10 @@
 import gzip
+import json
+from base64 import b64decode
+from pathlib import Path
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rbass.errors import InputError
 from rbass.experiments.study.figures import overlap
@@ -12,16 +12,16 @@ from rbass.metrics.similarity import Embeddings, word_frequencies, word_movers_d
 from rbass.metrics.word_vectors import read_vectors
 
 WORDS = ["the", "kör", "kár", "cat", "dog", "sun", "sea", "Paris"]
-KEYED = KeyedVectors(7)
-KEYED.add_vectors(WORDS, np.random.default_rng(0).standard_normal((len(WORDS), 7)))
-VECTORS = {word: KEYED[word] for word in WORDS}
-SENTENCE = st.lists(st.sampled_from([*WORDS, "unknown"]), max_size=8)
+ROWS = np.random.default_rng(0).standard_normal((len(WORDS), 7)).astype(np.float32)
+VECTORS = dict(zip(WORDS, ROWS, strict=True))
+# What gensim gives and writes for these vectors. It has no build for our Python.
+GENSIM = json.loads(Path(__file__).with_name("gensim.json").read_bytes())
 
 
-@given(SENTENCE, SENTENCE)
-def test_word_movers_distance_is_gensims(first, second):
-    expected = KEYED.wmdistance(first, second)
-    assert word_movers_distance(first, second, VECTORS) == pytest.approx(expected, abs=1e-6)
+def test_word_movers_distance_is_gensims():
+    for first, second, expected in GENSIM["distances"]:
+        found = word_movers_distance(first.split(), second.split(), VECTORS)
+        assert found == pytest.approx(float(expected), abs=1e-6), (first, second)
 
 
 def test_sif_and_usif_follow_their_formulas():
@@ -59,13 +59,12 @@ def test_frequencies_come_from_wordfreq_or_else_the_text():
     assert word_frequencies("xx", [["a", "b"], ["a", "a"]]) == {"a": 0.75, "b": 0.25}
 
 
-@pytest.mark.parametrize("name", ["glove.txt", "v.vec", "v.vec.gz", "v.bin", "V.BIN", "v.bin.gz"])
+@pytest.mark.parametrize("name", GENSIM["files"])
 def test_vector_files_are_read_as_gensim_writes_them(tmp_path, name):
-    binary, header = "bin" in name.lower(), name != "glove.txt"
-    KEYED.save_word2vec_format(str(tmp_path / name), binary=binary, write_header=header)
+    (tmp_path / name).write_bytes(b64decode(GENSIM["files"][name]))
     found = read_vectors(tmp_path / name, {"the", "kör", "paris", "absent"})
     assert list(found) == ["the", "kör", "paris"]
-    assert np.array(list(found.values())) == pytest.approx(KEYED[["the", "kör", "Paris"]])
+    assert np.array(list(found.values())) == pytest.approx(ROWS[[0, 1, 7]])
 
 
 def test_the_lower_case_spelling_wins_and_phrases_are_passed_over(tmp_path):

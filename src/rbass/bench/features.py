@@ -22,7 +22,7 @@ def run(files: Sequence[Path], repeats: int) -> dict[str, Any]:
     try:
         from lhotse import Fbank, FbankConfig, Recording
     except ImportError:
-        raise InputError("this benchmark needs lhotse: pip install 'rbass[bench]'") from None
+        raise InputError("this benchmark needs lhotse: uv pip install 'rbass[bench]'") from None
     bins = FeatureParams().mel_bins
     extractor = Fbank(FbankConfig(num_filters=bins))
     with TemporaryDirectory() as folder:

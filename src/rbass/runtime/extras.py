@@ -16,4 +16,6 @@ def has_extra(extra: str) -> bool:
 
 def require_extra(extra: str, use: str) -> None:
     if not has_extra(extra):
-        raise InputError(f"{use} needs the {extra} extra: pip install 'rbass[{extra}]'")
+        # pip keeps to ESPnet's limit of Python 3.13, which uv ignores. It works on 3.14.
+        pip = "uv pip" if extra == "train" else "pip"
+        raise InputError(f"{use} needs the {extra} extra: {pip} install 'rbass[{extra}]'")
