@@ -55,7 +55,7 @@ def labels(folder: Path, project: Path) -> None:
         means = []
         for cases in filter(None, meetings):
             examples, truths = zip(*cases, strict=True)
-            means.append(np.mean([*map(_figures, truths, scorer(examples))], axis=0))
+            means.append(np.mean([*map(_figures, truths, scorer(examples), strict=True)], axis=0))
         columns = list(100 * np.array(means).T)
         bounded = zip(columns, intervals(columns, 2000, 0), strict=True)
         figures = (f"{x:.1f}" for column, bounds in bounded for x in (column.mean(), *bounds))

@@ -39,7 +39,7 @@ def explain(error: InputError | OSError) -> str:
     return str(error)
 
 
-def describe(error: "ValidationError", unknown: str = "unknown field") -> str:
+def describe(error: ValidationError, unknown: str = "unknown field") -> str:
     """Every problem that pydantic found, by field name, on one line."""
     wording = {"extra_forbidden": unknown, "missing": "missing"}
     problems = []

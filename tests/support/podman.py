@@ -104,7 +104,7 @@ class Podman:
         url = "http://{}:{port}{path}".format(self.address(pod), **probe["httpGet"])
         try:
             return build_opener(ProxyHandler({})).open(url, timeout=5).status == 200
-        except (URLError, OSError):
+        except URLError, OSError:
             return False
 
     def _stand_in(self, name):

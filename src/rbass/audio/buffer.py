@@ -144,7 +144,7 @@ def has_speech(samples: Samples) -> bool:
         return next(buffer.fill([samples]), None) is not None
 
 
-def _look_up(values: "array[float]", clip: Clip) -> NDArray[np.float64]:
+def _look_up(values: array[float], clip: Clip) -> NDArray[np.float64]:
     # Not a NumPy view, which would stop the array from growing.
     return np.array([values[frame] for frame in clip.tolist()])
 

@@ -60,7 +60,7 @@ class Example:
     def text(self) -> str:
         return " ".join(block.text for block in self.blocks)
 
-    def joined(self) -> "Example":
+    def joined(self) -> Example:
         """The recording as one block."""
         frames = self.blocks[0].frames
         if isinstance(frames, StoredFrames):

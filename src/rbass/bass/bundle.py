@@ -37,7 +37,7 @@ class Bundle:
     """Without one, every block is kept."""
     threshold: float = DEFAULT_THRESHOLD
     search: SearchParams = field(default_factory=SearchParams)
-    retrieval: "Index | None" = None
+    retrieval: Index | None = None
     precision: InferencePrecision = "auto"
     query: str | None = None
     """If it was trained on queries: the one to ask where none is given."""

@@ -39,8 +39,8 @@ class Inference:
 
 
 def with_neighbours(
-    recordings: Sequence[RecordingState], index: "Index", encode: Encode
-) -> tuple[list[Parts], list["Neighbours"]]:
+    recordings: Sequence[RecordingState], index: Index, encode: Encode
+) -> tuple[list[Parts], list[Neighbours]]:
     """Each memory, followed by the summaries that its kept blocks retrieve."""
     neighbours = index.neighbours([each.lookup for each in recordings])
     shown = [each.blocks(index.shown) for each in neighbours]

@@ -60,7 +60,10 @@ def _table(groups: list[dict[str, Any]]) -> list[str]:
         )
         rows.append([name, f"{group['recordings']:,}", hours, *ranges])
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ["  ".join([name.ljust(first), *map(str.rjust, row, widths)]) for name, *row in rows]
+    lines = [
+        "  ".join([name.ljust(first), *map(str.rjust, row, widths, strict=True)])
+        for name, *row in rows
+    ]
     return [*lines, "Lengths are the least / median / greatest."] if groups else []
 
 

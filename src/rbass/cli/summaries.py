@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 def run(
     kind: str,
-    summarizer: "Summarizer",
+    summarizer: Summarizer,
     files: list[Path],
     options: Mapping[str, Any],
     context: typer.Context,

@@ -60,7 +60,7 @@ def _read_npy(path: Path) -> Frames:
     try:
         # Mapped, so that a header which promises more than the file holds allocates nothing.
         return np.lib.format.open_memmap(path, "r")
-    except (ValueError, OverflowError, SyntaxError, TokenError):
+    except ValueError, OverflowError, SyntaxError, TokenError:
         raise InputError(f"{path}: not a NumPy .npy file of numbers") from None
 
 

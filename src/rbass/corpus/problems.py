@@ -39,7 +39,7 @@ class Problems:
         except (ValueError, RecursionError) as error:
             self.add(place, str(error))
 
-    def extend(self, other: "Problems") -> None:
+    def extend(self, other: Problems) -> None:
         self.faults += other.faults
         self.warnings += other.warnings
 

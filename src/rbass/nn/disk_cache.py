@@ -36,7 +36,7 @@ class DiskCache:
         sizes = (count * self._width * joined.itemsize for count in rows)
         offsets = accumulate(sizes, initial=self._file.seek(0, os.SEEK_END))
         self._file.write(joined.view(torch.uint8).numpy().data)
-        return list(map(Slot, offsets, rows))
+        return list(map(Slot, offsets, rows, strict=False))
 
     def get(self, slots: Sequence[Slot]) -> Sequence[Tensor]:
         rows = [slot.rows for slot in slots]

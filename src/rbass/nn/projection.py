@@ -30,7 +30,7 @@ class Projection(nn.Module):
         self._product = build(weight.detach(), None if bias is None else bias.detach(), runtime)
 
     @classmethod
-    def of(cls, runtime: Runtime, *layers: nn.Linear) -> "Projection":
+    def of(cls, runtime: Runtime, *layers: nn.Linear) -> Projection:
         """Several layers on the same input, as one product."""
         biases: list[Tensor] = [
             layer.weight.new_zeros(layer.out_features) if layer.bias is None else layer.bias

@@ -78,7 +78,7 @@ class PunctuatedText:
 
     @property
     def text(self) -> str:
-        return " ".join(map(str.__add__, self.words, self.marks))
+        return " ".join(map(str.__add__, self.words, self.marks, strict=True))
 
     @property
     def pauses(self) -> list[float]:

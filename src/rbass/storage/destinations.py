@@ -42,7 +42,7 @@ def open_descriptor(descriptor: int) -> BinaryIO | None:
     """None unless it is open for writing."""
     try:
         os.write(descriptor, b"")
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         return None
     return open(descriptor, "wb", closefd=False)
 

@@ -27,7 +27,7 @@ class Rewriter:
             self._model = ctranslate2.Translator(
                 str(folder), compute_type="int8", intra_threads=engines.cores()
             )
-        except (RuntimeError, ValueError):
+        except RuntimeError, ValueError:
             raise InputError(f"{name}: not a text summarizer") from None
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_truncation()

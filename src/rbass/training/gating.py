@@ -49,7 +49,7 @@ def collect_cases(
     ) -> list[float]:
         relevant = [labels[recording.name][index] for recording in recordings]
         drafted = cache.put([draft.states for draft in drafts(recordings)])
-        cases.extend(map(Case, drafted, cache.put(encoded), relevant))
+        cases.extend(map(Case, drafted, cache.put(encoded), relevant, strict=True))
         return [float(each != (random.random() < params.exploration)) for each in relevant]
 
     for group in batched(recordings, at_once):

@@ -35,7 +35,7 @@ class Summarization(Objective[Example]):
         runtime: Runtime,
         frozen_cache: Path | None = None,
         kept: Mapping[str, Sequence[int]] | None = None,
-        index: "Index | None" = None,
+        index: Index | None = None,
     ) -> None:
         """With `frozen_cache`, the encoder is frozen and its outputs are kept in that folder.
 

@@ -65,7 +65,7 @@ class Whisper:
             self._model = ctranslate2.models.Whisper(
                 str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
             )
-        except (RuntimeError, ValueError):
+        except RuntimeError, ValueError:
             raise InputError(f"{name}: not a Whisper model") from None
         self.name, self.workers, self._translate = name, workers, translate
         self.multilingual: bool = self._model.is_multilingual

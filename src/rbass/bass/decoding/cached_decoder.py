@@ -82,7 +82,7 @@ class _Group:
     """(layers, keys and values, recordings, heads, positions, head width)."""
     mask: Tensor
 
-    def only(self, kept: Tensor) -> "_Group":
+    def only(self, kept: Tensor) -> _Group:
         unchanged = self.memory.shape[2] == 1 or kept.all()
         return _Group(self.memory if unchanged else self.memory[:, :, kept], self.mask[kept])
 

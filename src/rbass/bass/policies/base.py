@@ -37,12 +37,10 @@ class BeforeEncoder(Policy, ABC):
     """It must be given all of a recording's blocks at once."""
 
     @abstractmethod
-    def relevance(
-        self, bundle: "Bundle", recordings: Sequence[RecordingState]
-    ) -> list[list[float]]:
+    def relevance(self, bundle: Bundle, recordings: Sequence[RecordingState]) -> list[list[float]]:
         """Of each recording's `blocks`. Its `context` may hold what the next ones will need."""
 
-    def judge(self, bundle: "Bundle", examples: Iterable[Example]) -> list[list[float]]:
+    def judge(self, bundle: Bundle, examples: Iterable[Example]) -> list[list[float]]:
         """The relevance of the blocks of whole recordings."""
         empty = bundle.empty_memory()
         return self.relevance(bundle, [RecordingState.of(each, empty) for each in examples])

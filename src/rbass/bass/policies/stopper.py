@@ -48,7 +48,7 @@ class _Progress:
         self.texts.append(block.text)
         return len(self.texts) >= _GROWTH * self.searched_at
 
-    def search(self, index: "Index", own: int) -> "tuple[NDArray[np.floating], Neighbours]":
+    def search(self, index: Index, own: int) -> tuple[NDArray[np.floating], Neighbours]:
         """The features that tell whether to go on, and the neighbours."""
         (neighbours,) = index.neighbours([Lookup(self.texts, own)])
         consensus, agreement = neighbours.consensus()
@@ -68,7 +68,7 @@ class Stopper(BeforeEncoder):
         self.weights = weights
 
     @classmethod
-    def fit(cls, index: "Index", examples: Sequence[Example]) -> Self:
+    def fit(cls, index: Index, examples: Sequence[Example]) -> Self:
         from joblib import Parallel, delayed
 
         groups = list(batched(examples, _AT_ONCE))
@@ -83,7 +83,7 @@ class Stopper(BeforeEncoder):
         assert bundle.retrieval
         return [list(self._relevance(bundle.retrieval, each)) for each in recordings]
 
-    def _relevance(self, index: "Index", recording: RecordingState) -> Iterator[float]:
+    def _relevance(self, index: Index, recording: RecordingState) -> Iterator[float]:
         read = recording.context = recording.context or _Progress()
         for block in recording.blocks:
             yield read.relevance
@@ -101,7 +101,7 @@ class Stopper(BeforeEncoder):
         return cls(read_json(folder / FILE)) if (folder / FILE).exists() else None
 
 
-def _case_table(index: "Index", examples: Sequence[Example]) -> NDArray[np.floating]:
+def _case_table(index: Index, examples: Sequence[Example]) -> NDArray[np.floating]:
     """A row for each search but a recording's last: its features, then the gain that followed."""
     rows = []
     for example in examples:

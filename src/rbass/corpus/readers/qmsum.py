@@ -73,7 +73,7 @@ def _as_manifest(meeting: dict[str, Any]) -> dict[str, Any]:
                 {**each, "spans": each.get("relevant_text_span", [])} for each in general + specific
             ],
         }
-    except (AttributeError, LookupError, TypeError):
+    except AttributeError, LookupError, TypeError:
         raise ValueError(
             "not a meeting of QMSum, whose turns have a `content` and whose queries an `answer`"
         ) from None

@@ -40,7 +40,7 @@ def read_with_frames(
     if features is None:
         return ((recording, None) for recording in recordings)
     places = read_jsonl(split_file(features, split))
-    return starmap(_on_frames_clock, zip(recordings, places, strict=True))
+    return map(_on_frames_clock, recordings, places, strict=True)
 
 
 def _on_frames_clock(

@@ -36,7 +36,7 @@ def read(lines: Sequence[str], name: str) -> Parsed:
         elif kind.lower() == "dialogue":
             try:
                 cues[_cue(dict(zip(fields, rest.split(",", len(fields) - 1), strict=True)))] = None
-            except (InputError, KeyError, ValueError):
+            except InputError, KeyError, ValueError:
                 raise InputError(f"{name}:{number}: not a line of {', '.join(fields)}") from None
     return Parsed(with_speakers(sorted(cues, key=lambda cue: cue.start or 0)))
 

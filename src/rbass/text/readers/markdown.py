@@ -26,7 +26,7 @@ def read(lines: Sequence[str], name: str) -> Parsed:
     return stamped.read([line.lstrip(" •") for line in shown]) or plain.read(shown)
 
 
-def _blocks(tokens: Sequence["Token"]) -> Iterator[str]:
+def _blocks(tokens: Sequence[Token]) -> Iterator[str]:
     marker = ""
     for token in tokens:
         if token.type == "list_item_open":
@@ -39,7 +39,7 @@ def _blocks(tokens: Sequence["Token"]) -> Iterator[str]:
             yield f"{token.content}\n"
 
 
-def _inline(tokens: Sequence["Token"]) -> Iterator[str]:
+def _inline(tokens: Sequence[Token]) -> Iterator[str]:
     attached, last = [], ""
     for token in tokens:
         text = "\n" if token.type.endswith("break") else token.content

@@ -35,7 +35,7 @@ def read(lines: Sequence[str], name: str) -> Parsed:
         cues, recognised = _cues(fields)
         duration = fields.get("duration")
         return Parsed(cues, _language(fields), recognised, duration and float(duration))
-    except (AttributeError, InputError, LookupError, TypeError, ValueError):
+    except AttributeError, InputError, LookupError, TypeError, ValueError:
         raise NotATranscript(
             f"{name}: JSON, but not a transcript by Whisper, whisperX, Amazon Transcribe or rbass"
         ) from None

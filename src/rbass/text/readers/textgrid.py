@@ -24,7 +24,7 @@ def read(lines: Sequence[str], name: str) -> Parsed:
     found = (match for match in _VALUE.finditer("\n".join(lines)) if match[0][0] != "!")
     try:
         tiers = _tiers(match[2] or match[1].replace('""', '"') for match in found)
-    except (StopIteration, ValueError):
+    except StopIteration, ValueError:
         raise InputError(f"{name}: not a whole TextGrid") from None
     cues, seen = [], set()
     # Of one speaker's tiers, that of whole utterances has the punctuation.

@@ -44,7 +44,7 @@ def run(job: Job, blocks: Path, split: Split) -> None:
             id=example.id, blocks=len(every_block), summaries=summaries, familiarity=cosine
         ).model_dump()
 
-    write_jsonl(job.out / "summaries.jsonl", map(outputs, evaluated, closest, cosines))
+    write_jsonl(job.out / "summaries.jsonl", map(outputs, evaluated, closest, cosines, strict=True))
     write_json(job.out / "rows.json", [Row(system=s).model_dump() for s in ("blind", "nearest")])
 
 

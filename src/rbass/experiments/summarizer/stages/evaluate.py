@@ -139,7 +139,9 @@ def _score_rows(
             [documents[n] for n, _ in distinct],
         )
         found = {name: np.array(values)[np.array(places)] for name, values in scores.items()}
-        batches.append(found | {"span_recall": np.array([*map(_span_recall, examples, written)])})
+        batches.append(
+            found | {"span_recall": np.array([*map(_span_recall, examples, written, strict=True)])}
+        )
         recordings += [example.recording for example in examples]
     joined = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[-1]}
     return {
