@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 root=$(mktemp -d)
 trap 'rm -rf --one-file-system "$root"' EXIT
 chmod 755 "$root"
-python=$(.venv/bin/python -c 'import sys; print(sys.base_prefix)')
+python=$(.venv/bin/python -c 'import os, sys; print(os.path.realpath(sys.base_prefix))')
 libraries=ca-certificates,libssl3,libsqlite3-0,libffi8,libbz2-1.0,liblzma5,libexpat1,libreadline8
 debootstrap --variant=minbase --include=$libraries bookworm "$root" >/dev/null
 mkdir -p "$root$python"
