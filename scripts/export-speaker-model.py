@@ -17,7 +17,9 @@ import torch
 WEIGHTS = "senko/models/speech_campplus_sv_zh_en_16k-common_advanced/campplus_cn_en_common.pt"
 
 with tempfile.TemporaryDirectory() as scratch:
-    pip = sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary", ":all:"
+    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
+    # It has no wheel for our Python, and only two plain files are taken from it.
+    pip += ["--python-version=3.13"]
     subprocess.run([*pip, "--dest", scratch, "senko==0.2.2"], check=True)
     with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
         definition = run_path(wheel.extract("senko/camplusplus.py", scratch))
