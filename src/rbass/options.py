@@ -12,7 +12,6 @@ from rbass.errors import InputError
 
 RECOGNISER = "openai/whisper-small"
 ENGLISH_DRAFT, OTHER_DRAFT = "openai/whisper-tiny", "openai/whisper-base"
-REWRITER = "facebook/bart-large-cnn"
 SPEAKER_MODEL = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
 LLM, TEMPLATE = "ibm-granite/granite-3.3-2b-instruct", "general"
 _LONGEST_QUERY = 200
@@ -77,7 +76,10 @@ class Options(RecognitionOptions):
     """A trained bundle: a folder, `s3://...` or `models:/name/version`."""
     draft: str | None = None
     """The cheap Whisper model. By default it goes by the language."""
-    rewriter: str = REWRITER
+    llm: str = LLM
+    """A hub name, a folder, a GGUF file, or the address of a server."""
+    llm_model: str | None = None
+    """The model to ask a server for."""
     punctuator: str | Path | None = None
     """A trained punctuator's folder. Its punctuation replaces the input's."""
 
@@ -93,10 +95,16 @@ class Options(RecognitionOptions):
             raise InputError("a length must be 1 or more")
         if self.model and (self.sentences or self.words or self.abstractive):
             raise InputError("a trained model writes its own summary, at its own length")
+        if (self.llm, self.llm_model) != (LLM, None) and not self._writes:
+            raise InputError("--llm names the model behind --abstractive: give that too")
         if self.model and self.punctuator:
             raise InputError(
                 "a trained model reads blocks, not sentences: leave out the punctuator"
             )
+
+    @property
+    def _writes(self) -> bool:
+        return self.abstractive
 
     def for_text(self) -> Self:
         """Without the options that only a recording uses."""
@@ -113,17 +121,16 @@ class Options(RecognitionOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class WritingOptions(Options):
-    """Which language model writes, for `ask`."""
-
-    llm: str = LLM
-    """A hub name, a folder, a GGUF file, or the address of a server."""
-    llm_model: str | None = None
-    """The model to ask a server for."""
+    """Those of `ask`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.model or self.abstractive or self.sentences or self.words:
             raise InputError("model, abstractive, sentences and words are options of summarize")
+
+    @property
+    def _writes(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True, kw_only=True)

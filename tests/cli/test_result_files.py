@@ -82,7 +82,7 @@ def assert_refused(done, message):
         ("summarize in/t.txt -o locked.txt", "locked.txt: is read-only"),
         ("summarize in/t.txt -o locked.txt/a.txt", "locked.txt is not a folder"),
         ("summarize in/t.txt hard.txt -o locked.txt", "locked.txt is not a folder"),
-        ("summarize in/t.txt --rewriter m -o m/punctuator.json", "is an input"),
+        ("summarize in/t.txt --abstractive --llm m -o m/punctuator.json", "is an input"),
     ],
 )
 def test_a_result_replaces_no_recording_or_input(rbass, arguments, message):

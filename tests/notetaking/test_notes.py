@@ -249,3 +249,28 @@ def test_the_benchmark_gives_both_sides_notes(tmp_path, server):
     result = run(captions(tmp_path / "a.vtt", long_meeting()), 1, "general", server.url)
     assert result["words_read"]["keep_all"] > 4 * result["words_read"]["rbass"] > 0
     assert result["seconds"].keys() == result["notes"].keys() == {"keep_all", "rbass"}
+
+
+def test_an_abstractive_summary_has_only_what_passes_the_check(meeting):
+    reply = "- The library roof leaks in 2 places.\n- The cellar is sold.\n"
+    reply += "- The builder wants 800 pounds."
+    with chat_server(lambda _: reply) as server:
+        done = cli("summarize", meeting, "--abstractive", "--llm", server.url, "--json")
+        short = rbass.summarize(meeting, abstractive=True, llm=server.url, words=8)
+    summary = json.loads(done.stdout)
+    assert summary["summary"] == f"The library roof leaks in 2 places. {TURNS[1][1]}"
+    assert not summary["extractive"]
+    assert 0 < len(short.summary.split()) <= 8
+
+
+def test_an_abstractive_summary_is_the_extract_if_nothing_passes(meeting):
+    with chat_server(lambda _: "- The cellar is sold.") as server:
+        summary = rbass.summarize(meeting, abstractive=True, llm=server.url)
+    assert (summary.summary, summary.extractive) == (rbass.summarize(meeting).summary, True)
+
+
+def test_a_long_abstractive_summary_is_written_in_parts(tmp_path, server):
+    path = captions(tmp_path / "long.vtt", long_meeting(60))
+    rbass.summarize(path, abstractive=True, llm=server.url, sentences=45, keep_all=True)
+    assert ["in 15 bullet points" in each for each in server.messages] == [True] * 3
+    assert all(s.split()[0] in m for s, m in zip(SUBJECTS, server.messages, strict=True))

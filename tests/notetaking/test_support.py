@@ -23,6 +23,12 @@ Doctor: Is there swelling of your lips, or is your throat closing?
 Patient: Not the throat, but I feel something.
 Doctor: I don't have much information about your past medical history.
 Speaker 2: The garden fence needs paint.
+Doctor: Do you use a peak flow meter?
+Patient: Now and then.
+Doctor: Do you take any other tablets?
+Patient: No.
+Doctor: You've not had a seizure?
+Patient: What is that, exactly.
 """
 
 
@@ -47,6 +53,7 @@ EVIDENCE = Evidence(sentences(SAID), "en")
         ("The doctor advises paracetamol and no dairy.", "avoid dairy"),
         ("Ann said that the roof repair costs 12500 pounds.", "12,500"),
         ("The website will not be launched before March.", "not launch"),
+        ("No other tablets.", "other tablets"),
         ("No throat closing.", "Not the throat"),
         ("Speaker 2 says the fence needs paint.", "garden fence"),
     ],
@@ -75,6 +82,10 @@ def test_a_true_statement_cites_what_it_rests_on(statement, source):
         "The website will not be launched before April.",
         "No swelling of the lips.",
         "No medication.",
+        "No tablets.",
+        "No seizures.",
+        "The doctor recommends a peak flow meter.",
+        "The website will not be launched, because the roof repair costs 12,500 pounds.",
         "The father's heart attack brought diarrhoea for three days.",
         "The patient is allergic to penicillin.",
     ],

@@ -6,7 +6,6 @@ import pytest
 import torch
 import transformers
 from ctranslate2.converters import TransformersConverter
-from support.models import tiny_backbone
 from support.recordings import TINY
 from support.studies import WORDS, tiny_encoder
 
@@ -17,30 +16,12 @@ from rbass.storage.files import read_json
 from rbass.text import masked_lm
 
 
-def saved(kind, folder):
-    backbone = tiny_backbone(kind)
-    backbone.tokenizer.bos_token = "<s>"
-    backbone.model.config.normalize_before = False
-    for part in (backbone.model, backbone.tokenizer):
-        part.save_pretrained(folder)
-    return str(folder)
-
-
-@pytest.mark.parametrize("kind", ["whisper", "bart"])
-def test_the_weights_are_those_of_ctranslate2s_converter(kind, tmp_path):
-    name = TINY if kind == "whisper" else saved(kind, tmp_path / "model")
-    convert(name, ours := tmp_path / "ours")
-    TransformersConverter(name).convert(str(theirs := tmp_path / "theirs"), quantization="int8")
+def test_the_weights_are_those_of_ctranslate2s_converter(tmp_path):
+    convert(TINY, ours := tmp_path / "ours")
+    TransformersConverter(TINY).convert(str(theirs := tmp_path / "theirs"), quantization="int8")
     assert read_json(ours / "config.json").items() <= read_json(theirs / "config.json").items()
-    if kind == "whisper":
-        assert (ours / "model.bin").read_bytes() == (theirs / "model.bin").read_bytes()
-        assert read_json(ours / "vocabulary.json") == read_json(theirs / "vocabulary.json")
-        return
-    pair = [["w1", "w2", "w3"]], [["w4", "w5"]]
-    scores = [
-        ctranslate2.Translator(str(each)).score_batch(*pair)[0].log_probs for each in (ours, theirs)
-    ]
-    assert scores[0] == pytest.approx(scores[1])
+    assert (ours / "model.bin").read_bytes() == (theirs / "model.bin").read_bytes()
+    assert read_json(ours / "vocabulary.json") == read_json(theirs / "vocabulary.json")
 
 
 @pytest.mark.parametrize("family", ["Bert", "DistilBert"])
@@ -63,17 +44,15 @@ def test_a_masked_model_gives_transformers_logits(family, tmp_path, monkeypatch)
     assert np.abs(found - expected).mean() < 0.05 * expected.std()
 
 
-@pytest.mark.parametrize("kind", ["t5", "relu", "bf16"])
-def test_another_kind_of_model_is_converted_with_torch(tmp_path, kind):
-    name = saved("t5" if kind == "t5" else "bart", tmp_path / "model")
-    if kind != "t5":
-        changes = {"activation_function": "relu"} if kind == "relu" else {"dtype": torch.bfloat16}
-        transformers.AutoModelForSeq2SeqLM.from_pretrained(name, **changes).save_pretrained(name)
-    convert(name, tmp_path / "out")
-    assert read_json(tmp_path / "out/config.json")["loader"].endswith("Loader")
-    assert ctranslate2.Translator(str(tmp_path / "out")).translate_batch(
-        [["w1"]], max_decoding_length=2
+@pytest.mark.parametrize("changes", [{"activation_function": "relu"}, {"dtype": torch.bfloat16}])
+def test_another_kind_of_model_is_converted_with_torch(tmp_path, changes):
+    transformers.AutoModelForSpeechSeq2Seq.from_pretrained(TINY, **changes).save_pretrained(
+        tmp_path
     )
+    transformers.AutoTokenizer.from_pretrained(TINY).save_pretrained(tmp_path)
+    convert(str(tmp_path), tmp_path / "out")
+    assert read_json(tmp_path / "out/config.json")["loader"].endswith("Loader")
+    assert ctranslate2.models.Whisper(str(tmp_path / "out")).is_multilingual
 
 
 def test_a_folder_without_a_model_is_refused_in_one_line(tmp_path, monkeypatch):

@@ -251,7 +251,7 @@ def test_chapters_start_where_the_subject_changes():
         ("a.mp3", b"Hello.", {}, "a.mp3: cannot be read as audio"),
         ("a.txt", b"Hello.", {"sentences": 1, "words": 1}, "not both"),
         ("a.txt", b"Hello.", {"language": "English"}, "not a code"),
-        ("a.txt", TEXT.encode(), {"language": "hu", "abstractive": True}, "English only"),
+        ("a.txt", TEXT.encode(), {"llm": "m.gguf"}, "behind --abstractive"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -295,26 +295,6 @@ def test_the_ranking_beats_the_opening_words_on_meetings(shared):
     ]
     scores = [np.mean(rouge(texts, references, stem=True)["rouge_2"]) for texts in (ours, leads)]
     assert scores[0] > scores[1] + 1
-
-
-@pytest.mark.model
-def test_a_rewriter_is_given_all_of_a_long_input_in_parts_that_fit(monkeypatch):
-    from rbass.summary import rewriter as rewriting
-
-    monkeypatch.setattr(rewriting, "CONTEXT_TOKENS", 100)
-    rewriter, given = rewriting.load("facebook/bart-base"), []
-    parts = rewriter.parts([*TALK, BARE])
-    assert words(" ".join(parts)) == 2 * words(TEXT)
-    assert max(len(rewriter._tokenizer.encode(part).ids) for part in parts) <= 104
-
-    write = rewriter._write
-    monkeypatch.setattr(rewriter, "_write", lambda text, n: given.append(text) or write(text, n))
-    options = {"abstractive": True, "rewriter": "facebook/bart-base", "keep_all": True, "words": 60}
-    summary = summarize(TEXT, **options)
-    assert " ".join(given) == TEXT
-    assert not summary.extractive
-    assert 10 < len(summary.summary.split()) <= 60
-    assert "tomatoes" in summary.summary
 
 
 @pytest.mark.parametrize(

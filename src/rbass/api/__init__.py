@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypedDict, Unpack
 
 from rbass.errors import InputError
+from rbass.llm.chat import ChatModel
 from rbass.options import Options, RecognitionOptions
 from rbass.runtime.extras import require_extra
 from rbass.storage.inputs import Source, name_of, opened
@@ -47,7 +48,8 @@ class Arguments(RecognitionArguments, total=False):
     keep_all: bool
     model: str | Path | None
     draft: str | None
-    rewriter: str
+    llm: str
+    llm_model: str | None
     punctuator: str | Path | None
 
 
@@ -106,10 +108,16 @@ class Summarizer:
 
     def _untrained_writer(self, splitter: Split) -> Writer:
         if self._options.abstractive:
-            from rbass.summary.writers.abstract import AbstractWriter
+            from rbass.notetaking.abstract import AbstractWriter
 
-            return AbstractWriter(self._options, splitter)
+            return AbstractWriter(self._options, splitter, lambda: self._model)
         return ExtractWriter(self._options, splitter)
+
+    @cached_property
+    def _model(self) -> ChatModel:
+        from rbass.llm.load import load
+
+        return load(str(self._options.llm), self._options.llm_model)
 
     def _read(self, source: Source | Transcript, live: bool) -> Iterator[Summary]:
         if isinstance(source, Transcript):

@@ -1,13 +1,10 @@
 """`rbass.notes` and `rbass.ask`. docs/notes.md describes them."""
 
 import sys
-from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
 from rbass.api import RecognitionArguments, Summarizer, in_seconds
-from rbass.llm.chat import ChatModel
-from rbass.llm.load import load
 from rbass.notetaking.notes import answer_in, write_notes
 from rbass.notetaking.result import Answer, Notes
 from rbass.notetaking.sections import Asked
@@ -40,7 +37,6 @@ class NoteTaker(Summarizer):
 
     def __init__(self, options: WritingOptions, template: Template) -> None:
         self._options, self._template = options, template
-        self._llm = str(options.llm), options.llm_model
 
     def load(self) -> None:
         super().load()
@@ -55,10 +51,6 @@ class NoteTaker(Summarizer):
             return write_notes(read, self._template, model)
         finally:
             model.release()
-
-    @cached_property
-    def _model(self) -> ChatModel:
-        return load(*self._llm)
 
     def _untrained_writer(self, splitter: Split) -> Writer:
         return Selector(self._options, splitter, self._template)

@@ -30,11 +30,8 @@ Group = Callable[[Transcript], list[list[Word]]]
 
 
 class TwoPass:
-    def __init__(
-        self, buffer: AudioBuffer, options: Options, live: bool, check: Callable[[str], None]
-    ) -> None:
-        """`check` is given the opening's language, and may refuse it before the work is done."""
-        self._buffer, self._options, self._live, self._check = buffer, options, live, check
+    def __init__(self, buffer: AudioBuffer, options: Options, live: bool) -> None:
+        self._buffer, self._options, self._live = buffer, options, live
         check_recogniser(options)
         self._speakers = Speakers(buffer, options) if options.speakers else None
         self.drafts = not options.keep_all
@@ -140,7 +137,6 @@ class TwoPass:
             if language != "en" and (options.language or not options.draft):
                 first = drafter(options.draft or OTHER_DRAFT)
             first.usual = language or first.usual
-        self._check("en" if options.translate else first.usual)
         return first
 
     def _recogniser(self) -> Recogniser:

@@ -55,6 +55,8 @@ Recording = Annotated[
 ]
 KeepAll = Annotated[bool, Option("--keep-all", help="Skip nothing.")]
 Draft = Annotated[str | None, Option(help="The cheap one. [default: by language]")]
+Llm = Annotated[str, Option(help="A hub name, a GGUF file, or an OpenAI-compatible server's URL.")]
+LlmModel = Annotated[str | None, Option(help="Which of a server's models. [default: its only one]")]
 Punctuator = Annotated[str | None, Option(metavar="PATH", help="A trained punctuator's folder.")]
 SummaryFormat = Annotated[_SummaryFormat | None, Option("--format", help=FORMAT_HELP)]
 

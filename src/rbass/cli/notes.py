@@ -13,9 +13,6 @@ from rbass.options import LLM, RECOGNISER, SPEAKER_MODEL, TEMPLATE, NotesOptions
 
 app = typer.Typer()
 
-Llm = Annotated[str, Option(help="A hub name, a GGUF file, or an OpenAI-compatible server's URL.")]
-LlmModel = Annotated[str | None, Option(help="Which of a server's models. [default: its only one]")]
-
 
 @app.command(cls=shared.WithSpeakers)
 def notes(
@@ -28,8 +25,8 @@ def notes(
     as_json: shared.AsJson = False,
     out: shared.Out = None,
     recording: shared.Recording = None,
-    llm: Llm = LLM,
-    llm_model: LlmModel = None,
+    llm: shared.Llm = LLM,
+    llm_model: shared.LlmModel = None,
     language: shared.Language = None,
     translate: shared.Translate = False,
     track: shared.Track = 1,
@@ -66,8 +63,8 @@ def ask(
     as_json: shared.AsJson = False,
     out: shared.Out = None,
     recording: shared.Recording = None,
-    llm: Llm = LLM,
-    llm_model: LlmModel = None,
+    llm: shared.Llm = LLM,
+    llm_model: shared.LlmModel = None,
     language: shared.Language = None,
     translate: shared.Translate = False,
     track: shared.Track = 1,

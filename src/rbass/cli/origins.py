@@ -10,7 +10,7 @@ from typing import Any
 from rbass.cli.tasks import STDIN
 from rbass.storage.files import sha256
 
-_MODEL_OPTIONS = ("model", "punctuator", "recogniser", "draft", "rewriter", "speaker_model", "llm")
+_MODEL_OPTIONS = ("model", "punctuator", "recogniser", "draft", "speaker_model", "llm")
 # Down to bundle/encoder/config.json, and not through all of a folder that was named by mistake.
 _DEPTHS = (1, 2, 3)
 

@@ -13,7 +13,7 @@ from rbass.cli.process import unwind_on_signals
 from rbass.cli.summaries import input_info, run
 from rbass.cli.tasks import Planner, Task
 from rbass.formats import formats_of
-from rbass.options import RECOGNISER, REWRITER, SPEAKER_MODEL, Options, RecognitionOptions
+from rbass.options import LLM, RECOGNISER, SPEAKER_MODEL, Options, RecognitionOptions
 from rbass.storage.inputs import MEDIA_SUFFIXES
 
 if TYPE_CHECKING:
@@ -56,7 +56,8 @@ def summarize(
     recogniser: shared.RecogniserName = RECOGNISER,
     draft: shared.Draft = None,
     speaker_model: shared.SpeakerModel = SPEAKER_MODEL,
-    rewriter: Annotated[str, Option(help="The model behind --abstractive.")] = REWRITER,
+    llm: shared.Llm = LLM,
+    llm_model: shared.LlmModel = None,
     punctuator: shared.Punctuator = None,
     force: shared.Force = False,
 ) -> None:

@@ -31,6 +31,7 @@ _DENIALS |= {
 }
 _CLAUSE_ENDS = frozenset(".;:?!()") | {"but", "although", "though", "however", "except", "apart"}
 _CLAUSE_ENDS |= {"because", "so", "if", "unless", "until", "when", "while", "since", "after"}
+_OTHER = (["any", "other"], ["no", "other"])
 _JOINS = frozenset((",", "and", "or"))
 _SUBJECTS = regex.compile(r"(?:i|it|he|she|they|we|you|there|that)(?:'.*)?|the|my|just|only|ha[sd]")
 _LABEL_DENIED = regex.compile(r"^([^:]{1,40}): (?:no|none|nil|denied)(?: \w+)?\W*$")
@@ -92,7 +93,9 @@ def claims_of(text: str, language: str) -> Claims:
                 if word not in stop and stem(word) not in _REPORTING:
                     weight = max(rarity(word, language), 0.5 if pending else 0.1)
                     far = bool(denial) and sum(t.denial == denial for t in terms[clause:]) >= _REACH
-                    terms.append(Term(stem(word), weight, denial, frozenset(pending), far))
+                    # "No other medicines" does not deny medicines.
+                    other = "other " * (tokens[max(position - 3, 0) : position - 1] in _OTHER)
+                    terms.append(Term(other + stem(word), weight, denial, frozenset(pending), far))
                     pending = set()
     return Claims(terms, numbers)
 
@@ -100,7 +103,7 @@ def claims_of(text: str, language: str) -> Claims:
 def claims_in(passage: Sequence[Sentence], language: str) -> Claims:
     """A question claims what its reply makes of it: "Any blood? No." denies blood."""
     terms: list[Term] = []
-    numbers, refused, answered_no = set[str](), False, False
+    numbers, refused, answered_no, agrees = set[str](), False, False, False
     for sentence in reversed(passage):
         own = claims_of(sentence.text, language)
         numbers |= own.numbers
@@ -108,7 +111,14 @@ def claims_in(passage: Sequence[Sentence], language: str) -> Claims:
             # "Lips or throat?" "Not the throat." leaves the lips open.
             denied = {each.stem for each in terms if each.denial}
             partly = refused and not answered_no and any(t.stem in denied for t in own.terms)
-            terms += [t._replace(denial=t.denial or refused, unsure=partly) for t in own.terms]
+            # "You've had no fits?" denies nothing until it is answered.
+            unanswered = not (refused or agrees)
+            terms += [
+                t._replace(
+                    denial=t.denial or refused, unsure=partly or (unanswered and t.denial > 0)
+                )
+                for t in own.terms
+            ]
             continue
         terms += own.terms
         opening = _tokens(sentence.text, language)[:_REPLY_WORDS]

@@ -22,7 +22,7 @@ _LEAST_FOR_OVERVIEW = 6
 
 def write_notes(read: Summary, template: Template, model: ChatModel) -> Notes:
     planned = read.planned if isinstance(read, Selection) else []
-    reader = _readers(read, model)
+    reader = readers(read, model)
     written = _sections(planned, reader, read.language or "en")
     sections: list[Section] = []
     for kind in template:
@@ -49,7 +49,7 @@ def answer_in(notes: Notes) -> Answer:
     return Answer(**vars(notes), answer=notes.summary or None, sources=sources)
 
 
-def _readers(read: Summary, model: ChatModel) -> Readers:
+def readers(read: Summary, model: ChatModel) -> Readers:
     withheld = instructions_in(line.sentence for line in read.transcript)
     language = read.language or "en"
     return lambda said: Reader(model, [each for each in said if each not in withheld], language)

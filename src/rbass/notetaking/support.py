@@ -1,14 +1,16 @@
 """Finds the passages that a statement rests on, and tells whether they support it."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
+from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import regex
 from rapidfuzz.fuzz import ratio
 
 from rbass.notetaking.claims import Claims, Term, claims_in, claims_of
-from rbass.summary.passages import passages
+from rbass.summary.passages import is_question, passages
 from rbass.text.language import stemmer
 from rbass.text.readers.names import common_names
 from rbass.text.tokens import words
@@ -23,6 +25,10 @@ MOST_CITED, _NEAR, _LOCAL_SHARE = 4, 2, 0.75
 _CLAUSE = regex.compile(r"[,;:()]| (?:and|or|but|which|with) ")
 _SAME_SPELLING, _SHORTEST_FUZZY, _TELLING = 85, 5, 0.3
 _INNER_CAPITAL = regex.compile(r"(?<=[\p{L}\d,] )\p{Lu}[\p{L}\d]+")
+_ADVISES = regex.compile(r"(?i)\b(?:advis|recommend|prescrib|instruct)(?:e|es|s|ed|ing)?\b")
+_GIVES_CAUSE = regex.compile(
+    r"(?i)\b(?:because|due to|caus(?:ed by|ing)|(?:leading|led|related) to)\b"
+)
 _ROLES = frozenset(("doctor", "patient", "speaker", "d", "p"))
 
 
@@ -44,6 +50,19 @@ class Evidence:
 
     def cite(self, statement: str, most: int = MOST_CITED) -> Citation | None:
         """With more sources than usual, as for an overview, a clause may draw on distant ones."""
+        return (self._without_questions if _ADVISES.search(statement) else self)._cite(
+            statement, most
+        )
+
+    @cached_property
+    def _without_questions(self) -> Self:
+        """To ask whether someone does a thing is not to advise it."""
+        twin = copy(self)
+        told = ([each for each in said if not is_question(each.text)] for said in self.passages)
+        twin._claims = [claims_in(each, self._language) for each in told]
+        return twin
+
+    def _cite(self, statement: str, most: int) -> Citation | None:
         named, rest = self._without_speakers(statement)
         claims = claims_of(rest, self._language)
         terms = list(
@@ -68,7 +87,9 @@ class Evidence:
             covered |= holds[best]
         if not cited:
             return None
-        for some in cited, [each for each in cited if abs(each - cited[0]) <= _NEAR]:
+        near = [each for each in cited if abs(each - cited[0]) <= _NEAR]
+        # That two things were said does not make one the other's cause.
+        for some in [cited[:1]] if _GIVES_CAUSE.search(statement) else [cited, near]:
             if (
                 sum(weights[n] for n in set().union(*(holds[each] for each in some))) >= _SUPPORTED
                 and _agrees(claims, [self._claims[each] for each in some])

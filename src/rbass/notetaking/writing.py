@@ -22,7 +22,7 @@ _TOKENS_A_LINE, _LONGEST_QUOTED = 32, 300
 _BULLET = regex.compile(r"^\s*(?:[-*•#]+|\d{1,2}[.)]|\w+ (?:\w+ )?Point:)\s+|\*\*|`")
 _NEXT_NUMBER = regex.compile(r"(?<=\.) \d\. ")
 _DECLINES = regex.compile(
-    r"(?i)^\W*(?:none|n/a)\b|^\W*nothing\W*$|\bno (?:\w+ )?(?:mention|information)\b"
+    r"(?i)^\W*(?:none|n/a)\b|^\W*nothing\W*$|\bno (?:\w+ )?(?:mention|information|specifics)\b"
     r"|\b(?:transcript|conversation|text)\b.*(?:\b(?:not|no)|n't)\b"
     r"|(?:\b(?:not|no|never)|n't)\b.*\b(?:mentioned|specified|stated|discussed|provided|transcript)\b"
 )

@@ -1,4 +1,4 @@
-"""Converts a hub model for CTranslate2. Whisper, BART and BERT need only NumPy for that."""
+"""Converts a hub model for CTranslate2. Whisper and BERT need only NumPy for that."""
 
 import shutil
 from collections.abc import Callable
@@ -20,8 +20,8 @@ from rbass.storage.files import read_json
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 # A layer's query, key, value, output and their norm; then its feed-forward part and its norm.
-_BART_ATTENTION = "{0}.q_proj {0}.k_proj {0}.v_proj {0}.out_proj {0}_layer_norm"
-_BART_LAYER = _BART_ATTENTION.format("self_attn") + " fc1 fc2 final_layer_norm"
+_WHISPER_ATTENTION = "{0}.q_proj {0}.k_proj {0}.v_proj {0}.out_proj {0}_layer_norm"
+_WHISPER_LAYER = _WHISPER_ATTENTION.format("self_attn") + " fc1 fc2 final_layer_norm"
 _DISTILBERT_LAYER = (
     "attention.q_lin attention.k_lin attention.v_lin attention.out_lin sa_layer_norm "
     "ffn.lin1 ffn.lin2 output_layer_norm"
@@ -53,7 +53,7 @@ class _Weights(dict[str, np.ndarray]):
             self.linear(layer.ffn.linear_1, second)
             self.norm(layer.ffn.layer_norm, last_norm)
             if hasattr(layer, "attention"):
-                query, key, value, output, norm = named(_BART_ATTENTION.format("encoder_attn"))
+                query, key, value, output, norm = named(_WHISPER_ATTENTION.format("encoder_attn"))
                 self._attention(layer.attention, norm, [query], [key, value], [output])
 
     def _attention(self, spec: Any, norm: str, *groups: list[str]) -> None:
@@ -72,7 +72,7 @@ def _whisper(specs: Any, config: Any, weights: _Weights, tokens: list[str], out:
         config["encoder_layers"], config["encoder_attention_heads"], layers, heads
     )
     for name, stack in ("encoder", spec.encoder), ("decoder", spec.decoder):
-        weights.layers(stack, f"{name}.layers", _BART_LAYER)
+        weights.layers(stack, f"{name}.layers", _WHISPER_LAYER)
         weights.norm(stack.layer_norm, f"{name}.layer_norm")
         stack.position_encodings.encodings = weights[f"{name}.embed_positions.weight"]
     weights.linear(spec.encoder.conv1, "encoder.conv1")
@@ -90,31 +90,6 @@ def _whisper(specs: Any, config: Any, weights: _Weights, tokens: list[str], out:
     spec.register_vocabulary(
         tokens + [f"<|{n / 50:.2f}|>" for n in range(len(words) - len(tokens))]
     )
-    return spec
-
-
-def _bart(specs: Any, config: Any, weights: _Weights, tokens: list[str], out: Path) -> Any:
-    layers, heads = (
-        (config["encoder_layers"], config["decoder_layers"]),
-        config["encoder_attention_heads"],
-    )
-    spec = specs.TransformerSpec.from_config(
-        layers, heads, pre_norm=False, activation=specs.Activation.GELU, layernorm_embedding=True
-    )
-    words = next(weights[name] for name in weights if "shared" in name or "embed_tokens" in name)
-    for name, stack in ("encoder", spec.encoder), ("decoder", spec.decoder):
-        weights.layers(stack, f"{name}.layers", _BART_LAYER)
-        weights.norm(stack.layernorm_embedding, f"{name}.layernorm_embedding")
-        # BART numbers its positions from 2.
-        stack.position_encodings.encodings = weights[f"{name}.embed_positions.weight"][2:]
-        stack.scale_embeddings = config.get("scale_embedding", False)
-    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = words
-    spec.decoder.projection.weight = weights.get("lm_head.weight", words)
-    if (bias := weights.get("final_logits_bias", np.zeros(1))).any():
-        spec.decoder.projection.bias = bias[0]
-    spec.config.decoder_start_token = tokens[config["decoder_start_token_id"]]
-    spec.register_source_vocabulary(tokens[: len(words)])
-    spec.register_target_vocabulary(tokens[: len(words)])
     return spec
 
 
@@ -156,7 +131,6 @@ def _bert(specs: Any, config: Any, weights: _Weights, tokens: list[str], out: Pa
 
 _SPECS: dict[str, Callable[..., Any]] = {
     "whisper": _whisper,
-    "bart": _bart,
     "bert": _bert,
     "distilbert": _bert,
 }
@@ -194,10 +168,7 @@ def _is_plain(folder: Path, config: dict[str, Any]) -> bool:
         return False
     with safe_open(folder / "model.safetensors", "numpy") as file:
         halved = any(file.get_slice(key).get_dtype() == "BF16" for key in file.keys())  # noqa: SIM118
-    ends_as_usual = config["model_type"] != "bart" or '"</s>"' in (
-        folder / "tokenizer.json"
-    ).read_text("utf-8")
-    return ends_as_usual and not halved and config.get("activation_function", "gelu") == "gelu"
+    return not halved and config.get("activation_function", "gelu") == "gelu"
 
 
 def _convert_with_torch(name: str, out: Path) -> None:

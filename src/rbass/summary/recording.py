@@ -27,7 +27,7 @@ def summaries(media: Media, writer: ExtractWriter, live: bool) -> Iterator[Summa
         end=options.end and options.end + _MARGIN_SECONDS,
     )
     with transcription.buffer_for(media, wider) as buffer:
-        passes = TwoPass(buffer, options, live, writer.check)
+        passes = TwoPass(buffer, options, live)
         samples = transcription.read_excerpt(media, wider, warn, live, reaching=options.start)
         clips = buffer.fill(samples, live)
         for group in transcription.as_they_come(clips) if live else [clips]:

@@ -55,9 +55,6 @@ class ExtractWriter:
 
         return summaries(source, self, live)
 
-    def check(self, language: str) -> None:
-        """May refuse a language before the work is done."""
-
     def write(self, material: Material) -> Summary:
         limits = self.options.sentences, self.options.words
         return self.extract(material, limits, limits)
