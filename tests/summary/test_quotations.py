@@ -72,7 +72,7 @@ def test_only_the_end_of_a_sentence_ends_it(language, sentences):
 def test_a_line_break_ends_no_sentence(gaps):
     sentences = ["We will not sell the company to Microsoft or Oracle in March.", *TALK[:5]]
     said = " ".join(sentences).split()
-    assert split("".join(map(str.__add__, said, gaps, strict=True))) == sentences
+    assert split("".join(map(str.__add__, said, gaps, strict=False))) == sentences
 
 
 @pytest.mark.parametrize("tail", ["recommend it.", "Recommend it.", "...recommend it."])

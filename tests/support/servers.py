@@ -57,11 +57,13 @@ def daemon(command, ready, **options):
 
 
 def forget_store():
-    """Clients in this process keep the address that they were made with."""
+    """Clients keep their first address, and the thread of fsspec its first network."""
+    from fsspec.asyn import reset_lock
     from s3fs import S3FileSystem
 
     s3._client.cache_clear()
     S3FileSystem.clear_instance_cache()
+    reset_lock()
 
 
 @contextmanager

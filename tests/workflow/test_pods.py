@@ -47,6 +47,7 @@ def test_a_store_that_is_down_is_tried_again_and_one_that_refuses_is_not(s3_sett
         s3.read("s3://absent/file")
     with monkeypatch.context() as other:
         other.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+        other.setattr("boto3.DEFAULT_SESSION", None)
         other.setattr(s3, "_client", s3._client.__wrapped__)
         with pytest.raises(InputError) as forbidden:
             s3.upload(ROOT / "LICENSE", "s3://rbass/file")

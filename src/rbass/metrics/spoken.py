@@ -72,7 +72,9 @@ def _readings(token: str, language: str) -> list[str]:
         readings = [regex.sub("y$", "ie", each) + "s" for each in readings]
     if language == "en":
         readings += [regex.sub("^one (?=hundred|thousand)", "a ", each) for each in readings]
-    return list(dict.fromkeys(readings)) or [token]
+    # Some rules leave a fraction in digits.
+    spelt = (each for each in readings if not regex.search(r"\d", each))
+    return list(dict.fromkeys(spelt)) or [token]
 
 
 @cache
