@@ -16,7 +16,7 @@ from rbass.text.readers import parse_transcript
 
 if __name__ == "__main__":
     corpus, day = Path(sys.argv[1]), sys.argv[2]
-    for path in sorted(corpus.glob(f"notes/{day}*.json"))[:8]:
+    for path in sorted(corpus.glob(f"notes/{day}*.json"))[:6]:
         said = parse_transcript(captions(corpus / "transcripts", path.stem), path.stem, "en")
         note = json.loads(path.read_bytes())["note"]
         for abstractive in False, True:

@@ -258,7 +258,7 @@ def test_an_abstractive_summary_has_only_what_passes_the_check(meeting):
         done = cli("summarize", meeting, "--abstractive", "--llm", server.url, "--json")
         short = rbass.summarize(meeting, abstractive=True, llm=server.url, words=8)
     summary = json.loads(done.stdout)
-    assert summary["summary"] == f"The library roof leaks in 2 places. {TURNS[1][1]}"
+    assert summary["summary"] == f"The library roof leaks in 2 places. “{TURNS[1][1]}”"
     assert not summary["extractive"]
     assert 0 < len(short.summary.split()) <= 8
 
@@ -274,3 +274,11 @@ def test_a_long_abstractive_summary_is_written_in_parts(tmp_path, server):
     rbass.summarize(path, abstractive=True, llm=server.url, sentences=45, keep_all=True)
     assert ["in 15 bullet points" in each for each in server.messages] == [True] * 3
     assert all(s.split()[0] in m for s, m in zip(SUBJECTS, server.messages, strict=True))
+
+
+def test_a_statement_is_not_cut_where_it_would_be_unfinished(meeting):
+    reply = "- The library roof leaks in two places, and that is due to pigeons nesting in gutters."
+    with chat_server(lambda _: reply) as server:
+        summary = rbass.summarize(meeting, abstractive=True, llm=server.url).summary
+    assert "roof" in summary
+    assert "that is" not in summary

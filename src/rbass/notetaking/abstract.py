@@ -57,4 +57,5 @@ class AbstractWriter(ExtractWriter):
         for part in range(parts):
             reader = reader_of(said[len(said) * part // parts : len(said) * (part + 1) // parts])
             items += reader.items(reader.statements(reader.lines(request, most)))
-        return [each.text for each in filter(Repeats(language).is_new, items)]
+        new = filter(Repeats(language).is_new, items)
+        return [f"“{each.text}”" if each.quoted else each.text for each in new]

@@ -30,6 +30,9 @@ _CLAUSE = regex.compile(r"[,;] | (?:as|due to|because|which) ")
 _QUALIFIES = regex.compile(
     r"(?i)\b(?:if|unless|until|when|once|only|but|not|or|except|although)\b|, and "
 )
+_UNFINISHED = regex.compile(
+    r"(?i)(?:\b(?:not|is|are|was|were|be|been|such|and|or|but|likely|possibly|probably)|n['’]t)$"
+)
 _FIRST_PERSON = regex.compile(r"\b(?:I(?=['’]| \p{Ll})|[Mm]y)\b")
 _SAME_ITEM, _SHORTEST_PART_WORDS = 0.65, 5
 
@@ -97,7 +100,10 @@ class Reader:
         cuts = [] if whole and whole.supported else list(_CLAUSE.finditer(statement))
         for cut in reversed(cuts):
             head, rest = statement[: cut.start()], statement[cut.start() :]
-            if len(head.split()) >= _SHORTEST_PART_WORDS and not _QUALIFIES.search(rest):
+            whole_clause = len(head.split()) >= _SHORTEST_PART_WORDS and not _UNFINISHED.search(
+                head
+            )
+            if whole_clause and not _QUALIFIES.search(rest):
                 citation = self.evidence.cite(head, most)
                 if citation and citation.supported and not _QUALIFIES.match(head):
                     return head, citation
