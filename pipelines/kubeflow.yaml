@@ -1745,7 +1745,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: asr-check
@@ -1808,7 +1808,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: baselines-check
@@ -1883,7 +1883,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: bass-check
@@ -1952,7 +1952,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: blocks-check
@@ -2039,7 +2039,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: calibrate-check
@@ -2095,7 +2095,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: corpus-check
@@ -2212,7 +2212,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: decode-check
@@ -2287,7 +2287,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: evaluate-check
@@ -2350,7 +2350,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: features-check
@@ -2431,7 +2431,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: gate-lexical-check
@@ -2512,7 +2512,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: gate-semantic-check
@@ -2575,7 +2575,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: labels-lexical-check
@@ -2638,7 +2638,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: labels-semantic-check
@@ -2737,7 +2737,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 10
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: report-check
@@ -2818,7 +2818,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: scout-lexical-check
@@ -2899,7 +2899,7 @@ root:
           backoffDuration: 30s
           backoffFactor: 1.0
           backoffMaxDuration: 2592000s
-          maxRetryCount: 1000
+          maxRetryCount: 3
           policy: POLICY_ON_ERROR
         taskInfo:
           name: scout-semantic-check

@@ -1,7 +1,7 @@
 """Renders a plan as Kubeflow container components and a pipeline of them.
 
 Kubeflow retries every failure or none. So a step whose failure is final ends as if it had
-succeeded, with the cause in place of its output, and a check that is not retried then fails.
+succeeded, with the cause in place of its output, and a small check then fails the run.
 """
 
 import inspect
@@ -30,6 +30,8 @@ CHECK_SUFFIX = "-check"
 _DEFAULTS = {"step": "", "shard": WHOLE, "processes": "1", "gpus": "0", "models": "{}"}
 # Without a limit of its own, KFP stops retrying an hour after a task's first start.
 _RETRY_FOR_SECONDS = 30 * 24 * 3600
+# For a pod that could not start. Few, as KFP's local runner retries a failed check as well.
+_CHECK_RETRIES = 3
 _CHECK = 'case "$0" in s3://*) ;; *) printf "%s\\n" "$0" >&2; exit 1;; esac'
 
 
@@ -83,7 +85,7 @@ def _check(task: Any, step: Step) -> Any:
     container.__name__ = step.name + CHECK_SUFFIX
     _declare(container, {"outcome": str}, {})
     check = dsl.container_component(container)(outcome=task.outputs["uri"])
-    check.set_retry(step.retries, RETRY_PAUSE, 1, f"{_RETRY_FOR_SECONDS}s", "OnError")
+    check.set_retry(_CHECK_RETRIES, RETRY_PAUSE, 1, f"{_RETRY_FOR_SECONDS}s", "OnError")
     # Where its step ran, the image is at hand.
     _place(check, step)
     return check
