@@ -104,9 +104,9 @@ def test_a_quotation_is_a_sentence_of_the_full_transcription(talk):
 def test_a_consultation_is_quoted_as_it_is_transcribed(shared):
     path, terms = shared / "consultations/GAS0003.mp3", ["travel"]
     # A summary reads 15 s past its range.
-    whole = rbass.transcribe(path, start=30, end=90, terms=terms).text
+    whole = rbass.transcribe(path, end=90, terms=terms).text
     assert "does it travel anywhere else" in whole.lower()
-    summary = rbass.summarize(path, start=30, end=75, terms=terms, sentences=2)
+    summary = rbass.summarize(path, end=75, terms=terms, sentences=2)
     assert not all(block.kept for block in summary.blocks)
     assert [each.text in whole for each in summary.sentences] == [True, True]
     assert not summary.summary.endswith("?")
