@@ -41,7 +41,8 @@ class AbstractWriter(ExtractWriter):
         limits = (count, None) if options.keep_all else (None, _EXTRACT_LENGTHS * length)
         extract = self.extract(material, limits, (None, None))
         wanted = ceil(length / _WORDS_A_SENTENCE)
-        if not (written := self._condensed(extract, wanted, language)):
+        written = self._condensed(extract, wanted, language) if extract.sentences else []
+        if not written:
             return super().write(material)
         best = Ranking(written, language).choose(None if options.words else wanted, options.words)
         text = " ".join(cut(written[position], options.words) for position in sorted(best))

@@ -100,10 +100,9 @@ class Reader:
         cuts = [] if whole and whole.supported else list(_CLAUSE.finditer(statement))
         for cut in reversed(cuts):
             head, rest = statement[: cut.start()], statement[cut.start() :]
-            whole_clause = len(head.split()) >= _SHORTEST_PART_WORDS and not _UNFINISHED.search(
-                head
-            )
-            if whole_clause and not _QUALIFIES.search(rest):
+            if len(head.split()) < _SHORTEST_PART_WORDS or _UNFINISHED.search(head):
+                continue
+            if not _QUALIFIES.search(rest):
                 citation = self.evidence.cite(head, most)
                 if citation and citation.supported and not _QUALIFIES.match(head):
                     return head, citation
